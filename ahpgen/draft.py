@@ -7,13 +7,25 @@ front end.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from ahpgen.diagnostics import Diagnostic, Span
-from ahpgen.ir import NO_DOC, Constraints, Doc, Json, Omission, Peer, Primitive, Scalar
+from ahpgen.ir import (
+    ANY_USAGE,
+    NO_DOC,
+    Api,
+    Doc,
+    Json,
+    Omission,
+    Operation,
+    Primitive,
+    Scalar,
+    SchemaRules,
+    Usage,
+)
 from ahpgen.options import spellings
 
 
@@ -28,7 +40,7 @@ class Exact:
     """What the source calls it, such as the key of an `as const` object."""
     doc: Doc = field(default=NO_DOC, compare=False)
     title: str = field(default="", compare=False)
-    """A schema's `title`. Only `names: short` makes a name of it."""
+    """A schema's `title`."""
     _value_type: type = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -68,6 +80,7 @@ class Tuple:
     middle: Shape | None = None
     last: tuple[Shape, ...] = ()
     """The items that end the array, after any number of type `middle`."""
+    labels: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +100,9 @@ class Property:
     """The key may be missing: `?`, a type that includes `undefined`, or not in `required`."""
     span: Span = field(compare=False)
     doc: Doc = field(default=NO_DOC, compare=False)
-    constraints: Constraints = field(default=(), compare=False)
+    constraints: SchemaRules = field(default=(), compare=False)
     """Those of its value and of the inline parts of that. They never decide a shape or a name."""
+    usage: Usage = field(default=ANY_USAGE, compare=False)
     conditional: bool = field(default=False, compare=False)
     """Only a condition declares it, so it has no say in what its object is called."""
 
@@ -109,7 +123,7 @@ class Object:
     properties: tuple[Property, ...] = ()
     extra: Shape | None = None
     """The type of undeclared keys: an index signature, or `additionalProperties`."""
-    constraints: Constraints = field(default=(), compare=False)
+    constraints: SchemaRules = field(default=(), compare=False)
     """Only a struct has any. Those of a map go on the property or definition that holds it."""
     allows_extra: bool = field(default=False, compare=False)
     """The source says in so many words that undeclared keys may hold anything."""
@@ -118,7 +132,7 @@ class Object:
     variants: tuple[Object, ...] = ()
     """With any, this is a union. Each has the properties that it adds to these or replaces."""
     title: str = field(default="", compare=False)
-    """A schema's `title`. Only `names: short` makes a name of it."""
+    """A schema's `title`."""
     keyed: tuple[Keyed, ...] = ()
     any_value: Shape | None = None
     """For a map with `keyed`, all of its types in one. They take their names from it."""
@@ -160,14 +174,43 @@ def parts_of(shape: Shape | None) -> Iterator[Shape]:
             pending += (*part.items, part.rest, part.middle, *part.last)
 
 
-class Endpoint(NamedTuple):
-    """Makes its definition an `ir.Operation`.
+def map_parts(shape: Shape, change: Callable[[Shape], Shape]) -> Shape:
+    """A shape with `change` applied to each one that is directly inside it."""
 
-    The shape is `{request, responses}`. Each of those maps a part's name to its types by media.
-    """
+    def in_object(inner: Object) -> Object:
+        return replace(
+            inner,
+            properties=tuple(replace(each, shape=change(each.shape)) for each in inner.properties),
+            extra=inner.extra and change(inner.extra),
+            keyed=tuple(replace(each, shape=change(each.shape)) for each in inner.keyed),
+            any_value=inner.any_value and change(inner.any_value),
+            variants=tuple(cast(Object, change(each)) for each in inner.variants),
+        )
 
-    route: str
-    sender: Peer
+    match shape:
+        case Array(item):
+            return Array(change(item))
+        case Tuple():
+            return replace(
+                shape,
+                items=tuple(map(change, shape.items)),
+                rest=shape.rest and change(shape.rest),
+                middle=shape.middle and change(shape.middle),
+                last=tuple(map(change, shape.last)),
+            )
+        case AnyOf(members, written):
+            return AnyOf(tuple(map(change, members)), written and change(written))
+        case Object():
+            return in_object(shape)
+    return shape
+
+
+def map_properties(shape: Shape, change: Callable[[Property], Property]) -> Shape:
+    """A shape with `change` applied to each property in it, at any depth."""
+    shape = map_parts(shape, lambda inner: map_properties(inner, change))
+    if isinstance(shape, Object):
+        return replace(shape, properties=tuple(map(change, shape.properties)))
+    return shape
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -175,7 +218,7 @@ class Definition:
     """A named type.
 
     Its doc's tags, and those of its properties, steer the passes. A front end adds the tags that
-    its language spells another way: `bitset` for members written with `<<`, `minimum` and so on.
+    its language spells another way, such as `bitset` for members written with `<<`.
     """
 
     key: str
@@ -191,8 +234,10 @@ class Definition:
     """A source that the user named exports it. Such a type wins a clash of names."""
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
-    constraints: Constraints = ()
-    endpoint: Endpoint | None = None
+    constraints: SchemaRules = ()
+    usage: Usage = ANY_USAGE
+    operation: Operation | None = None
+    """Makes it an operation and no type. Each `Ref` in that names a property of the shape."""
     variant_of: str | None = None
     """The key of the union that a pass took it out of."""
     whole_file: bool = False
@@ -225,6 +270,7 @@ class Draft:
 
     definitions: list[Definition] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
+    apis: list[Api] = field(default_factory=list)
     extras: set[str] = field(default_factory=set)
     """The keys of definitions that are wanted, if sound, whether or not a source exports them."""
     unsupported: dict[str, Diagnostic] = field(default_factory=dict)
@@ -240,6 +286,7 @@ class Draft:
         return Draft(
             self.definitions + other.definitions,
             self.values + other.values,
+            self.apis + other.apis,
             self.extras | other.extras,
             self.unsupported | other.unsupported,
             self.left_out + other.left_out,
@@ -248,7 +295,7 @@ class Draft:
         )
 
     def may_lack(self, entry: str) -> bool:
-        """Whether a config's `Type` or `Type.field` is about something that was passed over."""
+        """Whether a config's `Type` or `Type.field` is about something that was skipped."""
         read = {it for each in self.definitions for it in spellings(each.name, each.namespace)}
         gone = self.unread - read | {str(each) for each in self.left_out}
         return any(f"{entry}.".startswith(f"{name}.") for name in gone)

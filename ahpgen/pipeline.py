@@ -79,7 +79,7 @@ def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Re
 
         drafts.append(read_typescript(typescript, options, report))
     if schemas := [file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES]:
-        from ahpgen.frontends.json_schema import read_json_schemas
+        from ahpgen.frontends.schemas import read_json_schemas
 
         discovered = frozenset(schemas) - set(named)
         drafts.append(read_json_schemas(schemas, discovered, options, report))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ahpgen.api.reading import load, read_options
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
-from ahpgen.frontends.json_schema.originals import Originals
+from ahpgen.frontends.originals import Originals
 from ahpgen.pipeline import find_schemas
 from ahpgen.secrets import secret_rule
 from ahpgen.validation.exact import ExactChecker

@@ -3,13 +3,21 @@
 import re
 from collections.abc import Callable, Iterable
 
-from ahpgen.ir import Doc
+from ahpgen.ir import Doc, Field, Member, Method, Named, NamedType
 
 LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
 """Matches `{@link Target}`, `{@link Target label}` and `{@link Target | label}`."""
 
 NOTES = ("deprecated", "stability", "since", "default", "see")
 """The tags that a reader cares about. Each is shown behind its name."""
+
+
+def doc_of(subject: Named | Field | Member | Method) -> Doc:
+    """Its doc comment, with a note on its default."""
+    doc = subject.doc
+    if isinstance(subject, Field | NamedType) and (default := subject.usage.default):
+        return Doc(doc.text, (*doc.tags, ("default", default.text)))
+    return doc
 
 
 def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:

@@ -1,13 +1,12 @@
 """The smallest readable value of any type, for examples in docs."""
 
 import math
-from dataclasses import astuple
-from itertools import cycle
 from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.recursion import Recursion
-from ahpgen.ir import NO_BOUNDS, Bounds, Json, Primitive, Protocol, Type
+from ahpgen.constraints.typed import both
+from ahpgen.ir import UNCONSTRAINED, Constraints, Json, Primitive, Protocol, Type
 from ahpgen.naming import words
 
 _FORMATS = {
@@ -42,7 +41,7 @@ class Samples:
             self._depths |= fallen
             pending = {user for name in fallen for user in users[name]}
 
-    def depth(self, type_: Type, bounds: Bounds = NO_BOUNDS) -> float:
+    def depth(self, type_: Type, bounds: Constraints = UNCONSTRAINED) -> float:
         """How many declarations deep the smallest value is; infinite if the type has no value."""
         match type_:
             case Primitive():
@@ -61,7 +60,7 @@ class Samples:
     def exists(self, type_: Type) -> bool:
         return self.depth(type_) < math.inf
 
-    def of(self, type_: Type, bounds: Bounds = NO_BOUNDS) -> Json:
+    def of(self, type_: Type, bounds: Constraints = UNCONSTRAINED) -> Json:
         """A valid value. Raises `ValueError` for a type that has none, such as `never`."""
         if not self.exists(type_):
             raise ValueError(f"no value has the type {type_}")
@@ -71,18 +70,20 @@ class Samples:
     def _declared_depth(self, declared: ir.Declaration) -> float:
         match declared:
             case ir.Struct(fields=fields):
-                return max((self.depth(f.type, f.bounds) for f in fields if f.required), default=0)
+                return max(
+                    (self.depth(f.type, f.constraints) for f in fields if f.required), default=0
+                )
             case ir.Union(members=members):
                 return min(map(self.depth, members))
             case ir.Alias():
-                return self.depth(declared.type, declared.bounds)
+                return self.depth(declared.type, declared.constraints)
             case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
                 has_value = declared.members or isinstance(declared, ir.Bitset) or declared.open
                 return 0 if has_value else math.inf
             case _:
                 assert_never(declared)
 
-    def _value(self, type_: Type, text: str, bounds: Bounds = NO_BOUNDS) -> Json:
+    def _value(self, type_: Type, text: str, bounds: Constraints = UNCONSTRAINED) -> Json:
         self._room -= 1 + (bounds.min_length or 0) // _CHARACTERS_PER_VALUE
         if self._room < (bounds.min_items or 0):
             raise SampleTooLargeError
@@ -107,11 +108,11 @@ class Samples:
             case _:
                 assert_never(type_)
 
-    def _declared(self, declared: ir.Declaration, text: str, bounds: Bounds) -> Json:
+    def _declared(self, declared: ir.Declaration, text: str, bounds: Constraints) -> Json:
         match declared:
             case ir.Struct(fields=fields):
-                needed = ((f, _text_for(f.doc, f.name)) for f in fields if f.required)
-                return {f.name: self._value(f.type, text, f.bounds) for f, text in needed}
+                needed = ((f, _text_for(f)) for f in fields if f.required)
+                return {f.name: self._value(f.type, text, f.constraints) for f, text in needed}
             case ir.Union(members=members):
                 informative = [each for each in members if each is not Primitive.NULL]
                 member = min(informative or members, key=self.depth)
@@ -119,21 +120,14 @@ class Samples:
                     member = min(members, key=self.depth)
                 return self._value(member, text, bounds)
             case ir.Alias():
-                if declared.doc.has("format") or _last_word(declared.name) in _FORMATS:
-                    text = _text_for(declared.doc, declared.name)
-                return self._value(declared.type, text, _tightest(bounds, declared.bounds))
+                if declared.constraints.format or _last_word(declared.name) in _FORMATS:
+                    text = _text_for(declared)
+                return self._value(declared.type, text, both(bounds, declared.constraints))
             case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
                 unknown = text if isinstance(declared, ir.StringEnum) else 0
                 return declared.members[0].value if declared.members else unknown
             case _:
                 assert_never(declared)
-
-
-def _tightest(first: Bounds, second: Bounds) -> Bounds:
-    """The bounds that hold where both do, as for a bounded field of a bounded alias."""
-    # The fields of `Bounds` alternate between a lower and an upper limit.
-    rows = zip(cycle((max, min)), astuple(first), astuple(second))
-    return Bounds(*(pick({one, other} - {None}, default=None) for pick, one, other in rows))
 
 
 def _items(type_: ir.ArrayOf | ir.TupleOf, least: int) -> list[Type]:
@@ -146,12 +140,13 @@ def _last_word(name: str) -> str:
     return "".join(words(name)[-1:]).lower()
 
 
-def _text_for(doc: ir.Doc, name: str) -> str:
-    kind = doc.get("format") or _last_word(name)
+def _text_for(described: ir.Field | ir.Alias) -> str:
+    name = described.name
+    kind = described.constraints.format or _last_word(name)
     return _FORMATS.get(kind) or "-".join(words(name)).lower() or "text"
 
 
-def _primitive(primitive: Primitive, text: str, bounds: Bounds) -> Json:
+def _primitive(primitive: Primitive, text: str, bounds: Constraints) -> Json:
     match primitive:
         case Primitive.STRING:
             return text.ljust(bounds.min_length or 0, "x")[: bounds.max_length]
@@ -167,7 +162,7 @@ def _primitive(primitive: Primitive, text: str, bounds: Bounds) -> Json:
             assert_never(primitive)
 
 
-def _number(bounds: Bounds) -> int | float:
+def _number(bounds: Constraints) -> int | float:
     lows = [each for each in (bounds.minimum, bounds.exclusive_minimum) if each is not None]
     highs = [each for each in (bounds.maximum, bounds.exclusive_maximum) if each is not None]
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
+from ahpgen.backend.comments import comment_text, doc_of
 from ahpgen.backend.language import Language, Naming
 from ahpgen.backend.recursion import Recursion
 from ahpgen.backend.tables import MethodTable, method_sets
@@ -187,7 +187,7 @@ class Symbols:
     # Doc comments
 
     def doc(self, subject: Subject, indent: str = "") -> str:
-        doc = subject.doc
+        doc = doc_of(subject)
         return self.language.comment(self.describe(doc), indent) if doc.text or doc.tags else ""
 
     def describe(self, doc: ir.Doc) -> str:

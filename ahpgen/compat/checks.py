@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ahpgen import ir
-from ahpgen.constraints import KEYWORD_KINDS, from_bounds
+from ahpgen.constraints.rules import KEYWORD_KINDS
+from ahpgen.constraints.typed import to_rules
 from ahpgen.diagnostics import Span
 from ahpgen.ir import Kind
 
@@ -59,11 +60,8 @@ def text_of(value: Any) -> str:
 
 
 def checks_of(holder: ir.Field | ir.Declaration) -> list[Check]:
-    found = [check for each in holder.constraints for check in split(each.schema, (), each.span)]
-    if isinstance(holder, ir.Field | ir.Alias):
-        bounds = from_bounds(holder.bounds, holder.span)
-        found += [check for each in bounds for check in split(each.schema)]
-    return found
+    rules = to_rules(holder.constraints)
+    return [check for each in rules for check in split(each.schema, (), each.span)]
 
 
 def inside(checks: Iterable[Check], step: str) -> list[Check]:

@@ -8,7 +8,6 @@ from functools import cache, partial
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
-from ahpgen.compat.fact_changes import other
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Change, Flow, Graph
 from ahpgen.compat.rules import Hurts, Impact
@@ -159,7 +158,7 @@ def _finding(graph: Graph, group: _Group) -> Finding:
     breaks = {
         Hurts.NOBODY: set(),
         Hurts.SENDERS: senders,
-        Hurts.READERS: set(map(other, senders)),
+        Hurts.READERS: {each.other for each in senders},
         Hurts.BOTH: set(Peer),
     }[rule.hurts]
     return Finding(rule, site, message, frozenset(breaks))

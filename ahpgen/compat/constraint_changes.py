@@ -12,7 +12,7 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Change, Graph, Pair
 from ahpgen.compat.side import Side, shortened, spell_value
 from ahpgen.compat.strictness import Drift, Shift
-from ahpgen.constraints import ONE_OF, UNCHECKED, UNLISTED, UNTYPED
+from ahpgen.constraints.rules import ONE_OF, UNCHECKED, UNLISTED, UNTYPED
 from ahpgen.ir import Kind
 
 _BOUNDS = {
@@ -95,7 +95,7 @@ def checks_in_force(
     ):
         structs = filter(None, map(side.struct, side.atoms_of_kind(type_, Kind.OBJECT)))
         keywords = {each.keyword for each in (*own, *more) if not each.path}
-        if UNTYPED not in keywords.union(it.keyword for each in structs for it in each.constraints):
+        if UNTYPED not in keywords and not any(each.constraints.untyped for each in structs):
             kinds &= side.protocol.kinds(type_)
         has_lists = has_lists and any(map(side.values, side.atoms(type_)))
 

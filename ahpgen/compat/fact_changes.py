@@ -18,10 +18,6 @@ from ahpgen.ir import Peer
 from ahpgen.passes.facts import actions
 
 
-def other(peer: Peer) -> Peer:
-    return Peer.HOST if peer is Peer.CLIENT else Peer.CLIENT
-
-
 def compare_methods(graph: Graph) -> None:
     for sender in Peer:
         olds, news = (
@@ -81,7 +77,7 @@ def _compare_method(graph: Graph, sender: Peer, old: ir.Method, new: ir.Method) 
     elif new.read_only and not old.read_only:
         graph.note(call, rules.METHOD_MADE_READ_ONLY, site, f"{site} is now read-only.")
     if old.result and new.result:
-        answer = graph.entry(site, Flow(other(sender)))
+        answer = graph.entry(site, Flow(sender.other))
         Values(graph, answer).compare(old.result, new.result, site.at("result"))
     elif old.result or new.result:
         message = f"{site} was a {_kind(old)} and is now a {_kind(new)}."
@@ -110,7 +106,7 @@ def _presence(method: ir.Method) -> str:
 def compare_errors(graph: Graph) -> None:
     """Whoever answers a request may send any error."""
     methods = graph.old.methods.items()
-    senders = {other(sender) for (sender, _), each in methods if each.result} or set(Peer)
+    senders = {sender.other for (sender, _), each in methods if each.result} or set(Peer)
     olds, news = graph.old.protocol.error_codes, graph.new.protocol.error_codes
 
     def site_of(error: ir.ErrorCode, old: bool = False) -> Site:

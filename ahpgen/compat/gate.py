@@ -41,6 +41,8 @@ def check_version(
     before, after = _parse(old.version), _parse(new.version)
     constant = version_constant(new)
     site = Site(constant.name, constant.span) if constant else None
+    if site is None and new.apis and new.version:
+        site = Site("info.version", new.apis[0].span)
 
     if before and after and site:
         if after < before:

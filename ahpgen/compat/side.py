@@ -9,7 +9,8 @@ from typing import Any
 from ahpgen import ir
 from ahpgen.compat.checks import KEYS, KeyRule, checks_of
 from ahpgen.compat.findings import Site
-from ahpgen.constraints import copy_name, reached
+from ahpgen.constraints.rules import copy_name, reached
+from ahpgen.constraints.typed import to_rules
 from ahpgen.ir import Kind, Primitive, Type
 
 PAYLOAD_KEYS = ("params", "result")
@@ -175,7 +176,7 @@ class Side:
     @cached_property
     def referenced(self) -> dict[str, Any]:
         """The schemas that constraints refer to, by name."""
-        return reached(each for holder in self._holders for each in holder.constraints)
+        return reached(each for holder in self._holders for each in to_rules(holder.constraints))
 
     @cached_property
     def copied_types(self) -> dict[str, str]:

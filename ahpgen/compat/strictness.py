@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from ahpgen.compat.checks import KEYS, Check, KeyRule, split, text_of
-from ahpgen.constraints import DEFS, UNCHECKED, UNLISTED, UNTYPED
+from ahpgen.constraints.rules import DEFS, UNCHECKED, UNLISTED, UNTYPED
 
 _T = TypeVar("_T")
 

@@ -8,13 +8,14 @@ from ahpgen.draft import Draft
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes import facts
+from ahpgen.passes.annotations import read_annotations
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.numbers import resolve_numbers
-from ahpgen.passes.operations import carried_by, operation
+from ahpgen.passes.operations import operation
 from ahpgen.passes.secrets import mark_secrets
 from ahpgen.passes.select import (
     blame,
@@ -52,7 +53,8 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
 
 
 def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
-    shapes = Shapes(resolve_numbers(read_chosen(draft.definitions, report), options))
+    definitions = read_annotations(read_chosen(draft.definitions, report), report)
+    shapes = Shapes(resolve_numbers(definitions, options))
     shapes.report_chains(report)
     report.raise_on_error()
 
@@ -62,10 +64,13 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
     flattener = Flattener(shapes, root, report)
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
-    operations = tuple(operation(each, flattener) for each in definitions if each.endpoint)
+    operations = tuple(operation(each, flattener) for each in definitions if each.operation)
     error_data = facts.error_data(tables.error_data, flattener)
     declarations = flattener.declarations()
-    payloads = [*facts.payloads(method_maps, error_data, tables), *carried_by(operations)]
+    payloads = [
+        *facts.payloads(method_maps, error_data, tables),
+    ]
+    payloads += [(type_, each.span) for each in operations for type_ in each.types]
     report_expansions(declarations, payloads, report, every=options.skip_unsupported)
     report.raise_on_error()
     types = route_unions(declarations, flattener.openness, flattener.tag_rules)
@@ -77,10 +82,11 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         constants=wanted_constants(constants, draft.values, options),
         method_maps=method_maps,
         operations=operations,
+        apis=tuple(draft.apis),
         error_codes=facts.error_codes(types, error_data),
         actions=actions,
         action_union=action_union,
-        version=facts.version(constants),
+        version=facts.version(constants) or next((each.version for each in draft.apis), None),
         left_out=tuple(draft.left_out),
         secrets=secret_rule(options.sensitive),
     )

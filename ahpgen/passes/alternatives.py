@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ahpgen.constraints import KEYWORD_KINDS
+from ahpgen.constraints.rules import KEYWORD_KINDS
 from ahpgen.draft import AnyOf, Enumeration, Exact, Link, Shape
 from ahpgen.ir import Kind, Primitive
 from ahpgen.passes.links import Shapes, inline_members
@@ -61,7 +61,7 @@ def _unconstrained(member: Shape, shapes: Shapes) -> Shape:
     while isinstance(shape, Link):
         alias = shapes.definitions[shape.key]
         shape = alias.shape
-        keywords = [*dict(alias.doc.tags), *(each.keyword for each in alias.constraints)]
+        keywords = [each.keyword for each in alias.constraints]
         if isinstance(shape, Primitive | Link) and not KEYWORD_KINDS.keys().isdisjoint(keywords):
             member = shape
     return member
@@ -73,7 +73,7 @@ def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:
     A named union stays whole when no other member takes the same types of JSON value.
     """
     direct = list(dict.fromkeys(inline_members(union)))
-    takers = Counter(kind for member in direct for kind in shapes.kinds(member))
+    members_by_kind = Counter(kind for member in direct for kind in shapes.kinds(member))
     seen: set[tuple[str, bool]] = set()
 
     def spliced(member: Shape, closed: bool) -> Iterator[tuple[Shape, bool]]:
@@ -87,7 +87,7 @@ def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:
 
     for member in direct:
         kinds = shapes.kinds(member)
-        if Kind.NULL not in kinds and all(takers[kind] == 1 for kind in kinds):
+        if Kind.NULL not in kinds and all(members_by_kind[kind] == 1 for kind in kinds):
             yield member, False
         else:
             yield from spliced(member, False)

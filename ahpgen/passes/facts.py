@@ -43,13 +43,13 @@ def find_tables(shapes: Shapes) -> Tables:
         each
         for each in definitions
         if _properties(each)
-        and not each.endpoint
+        and not each.operation
         and (each.key not in used or each.doc.has("methods"))
     ]
     method_maps = [each for each in candidates if _is_method_map(each, shapes)]
     error_data = [each for each in candidates if {p.name for p in _properties(each)} <= codes]
     keys = frozenset(each.key for each in method_maps + error_data) - used
-    keys |= {each.key for each in definitions if each.endpoint}
+    keys |= {each.key for each in definitions if each.operation}
     return Tables(method_maps, error_data, keys)
 
 
@@ -71,6 +71,7 @@ def _is_method_map(definition: Definition, shapes: Shapes) -> bool:
 
 
 def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
+    sender = _sender(definition)
     methods = []
     for entry in _properties(definition):
         shape = flattener.shapes.resolve(entry.shape)
@@ -86,21 +87,32 @@ def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
                 name=entry.name,
                 params=types.get("params"),
                 result=types.get("result"),
+                direction=_direction(entry.doc, definition.doc, sender),
                 span=entry.span,
                 doc=entry.doc,
                 params_required="params" in parts and not parts["params"].optional,
             )
         )
-    hints = [*words(definition.doc.get("sender") or ""), *words(definition.name)]
     return ir.MethodMap(
         name=definition.name,
         file=flattener.file(definition.path),
+        module=flattener.module(definition.path),
         span=definition.span,
         doc=definition.doc,
         deprecated=definition.doc.get("deprecated"),
         methods=tuple(methods),
-        sender=next((_PEERS[w.lower()] for w in hints if w.lower() in _PEERS), Peer.CLIENT),
+        sender=sender,
     )
+
+
+def _sender(table: Definition) -> Peer:
+    hints = [*words(table.doc.get("sender") or ""), *words(table.name)]
+    return next((_PEERS[each.lower()] for each in hints if each.lower() in _PEERS), Peer.CLIENT)
+
+
+def _direction(method: ir.Doc, table: ir.Doc, sender: Peer) -> ir.Direction:
+    is_both = "both" in (method.get("sender"), table.get("sender"))
+    return ir.Direction.BOTH if is_both else ir.Direction.of([sender])
 
 
 def _part_type(method: str, part: Property, home: Definition, flattener: Flattener) -> Type:
@@ -149,6 +161,7 @@ def constants(values: Sequence[Value], flattener: Flattener) -> tuple[ir.Constan
         ir.Constant(
             name=name,
             file=flattener.file(each.path),
+            module=flattener.module(each.path),
             span=each.span,
             doc=each.doc,
             deprecated=each.doc.get("deprecated"),

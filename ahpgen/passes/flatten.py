@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ahpgen import draft, ir
-from ahpgen.constraints import BOUND_KEYWORDS, from_bounds
+from ahpgen.constraints.typed import both, from_rules
 from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Exact, Link, Property, Shape
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
@@ -16,7 +16,7 @@ from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.links import Shapes, is_struct
 from ahpgen.passes.tag_rules import Rules, member_identity, splice_variants, stated_rules
-from ahpgen.passes.tags import is_bitset, read_bounds, read_constraints, stated_openness
+from ahpgen.passes.tags import is_bitset, stated_openness
 from ahpgen.passes.variants import awaits_variants
 
 
@@ -32,11 +32,12 @@ class Site(NamedTuple):
     parent: str = ""
     """The declaration that it is written in, if `name` is that one's with more behind it."""
     label: str = ""
+    usage: ir.Usage = ir.ANY_USAGE
 
     def inner(self, suffix: str, label: str = "") -> "Site":
         """`label` is a plainer word for the suffix."""
         parent, label = self.parent or self.name, self.label + (label or suffix)
-        return Site(self.name + suffix, self.home, self.span, self.doc, False, parent, label)
+        return self._replace(name=self.name + suffix, declared=False, parent=parent, label=label)
 
 
 class Flattener:
@@ -70,7 +71,14 @@ class Flattener:
         self._spellings = dict(zip(keys, names.source_spellings(definitions), strict=True))
         self._find_owners(definitions)
         for definition, name in zip(definitions, assigned, strict=True):
-            site = Site(name, definition, definition.span, definition.doc, declared=True)
+            site = Site(
+                name,
+                definition,
+                definition.span,
+                definition.doc,
+                declared=True,
+                usage=definition.usage,
+            )
             type_ = self.type_of(definition.shape, site)
             if type_ != Ref(name):
                 self._add(ir.Alias(**self._header(site), type=type_), site)
@@ -84,6 +92,10 @@ class Flattener:
         if path not in self._files:
             self._files[path] = names.relative_file(path, self.root)
         return self._files[path]
+
+    def module(self, path: Path) -> str:
+        folder = self.file(path).rpartition("/")[0]
+        return folder.encode(errors="replace")[-100:].decode(errors="ignore")
 
     def type_of(self, shape: Shape | Choices, site: Site) -> Type:
         match shape:
@@ -116,6 +128,7 @@ class Flattener:
             rest,
             self._part(shape.middle, site.inner("Middle")) if shape.middle else None,
             tuple(self._part(each, site.inner("Last")) for each in shape.last),
+            shape.labels,
         )
 
     def _whole(self, shape: Shape, site: Site) -> Type:
@@ -136,6 +149,8 @@ class Flattener:
             "file": self.file(site.home.path),
             "span": site.span,
             "doc": site.doc,
+            "usage": site.usage,
+            "module": self.module(site.home.path),
             "deprecated": site.doc.get("deprecated"),
             "source_names": tuple(spelling for spelling in spellings if spelling != name),
             "synthetic": site.home.synthetic or not site.declared,
@@ -150,22 +165,11 @@ class Flattener:
         return names.Origin(None, self._names[union.key], label, titles)
 
     def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
-        if site.declared and (site.doc.tags or site.home.constraints):
-            declaration = self._constrained(declaration, site.home)
+        if site.declared and site.home.constraints:
+            constraints = both(declaration.constraints, from_rules(site.home.constraints))
+            declaration = replace(declaration, constraints=constraints)
         self._declared[site.home.key].append(declaration)
         return Ref(declaration.name)
-
-    def _constrained(self, declaration: ir.Declaration, source: Definition) -> ir.Declaration:
-        given = (*declaration.constraints, *source.constraints)
-        if isinstance(declaration, ir.Struct):
-            tags = Doc(tags=tuple(tag for tag in source.doc.tags if tag[0] not in BOUND_KEYWORDS))
-            found = read_constraints(tags, given, source.span, self._report)
-            return replace(declaration, constraints=found)
-        found = read_constraints(source.doc, given, source.span, self._report)
-        bounds = read_bounds(source.doc, source.span, self._report)
-        if isinstance(declaration, ir.Alias):
-            return replace(declaration, bounds=bounds, constraints=found)
-        return replace(declaration, constraints=from_bounds(bounds, source.span) + found)
 
     # Objects
 
@@ -215,7 +219,7 @@ class Flattener:
             extra=extra,
             keyed=self._keyed(shape, site),
             allows_extra=shape.allows_extra or (shape.extra is not None and not is_flag),
-            constraints=shape.constraints,
+            constraints=from_rules(shape.constraints),
         )
         return self._add(self._variants(struct, shape, site) if shape.variants else struct, site)
 
@@ -241,7 +245,7 @@ class Flattener:
                 source_names=(),
                 synthetic=True,
                 fields=tuple({each.name: each for each in (*base.fields, *own)}.values()),
-                constraints=base.constraints + variant.constraints,
+                constraints=both(base.constraints, from_rules(variant.constraints)),
             )
             rules[self._add(struct, inner)] = variant.tags
         self._with_variants.add(base.name)
@@ -265,8 +269,8 @@ class Flattener:
             presence=presence,
             span=source.span,
             doc=source.doc,
-            bounds=read_bounds(source.doc, source.span, self._report),
-            constraints=read_constraints(source.doc, source.constraints, source.span, self._report),
+            constraints=from_rules(source.constraints),
+            usage=source.usage,
             deprecated=source.doc.get("deprecated"),
             declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
         )
@@ -284,12 +288,14 @@ class Flattener:
             return self._refs[shape.key]
         if isinstance(shape, Exact):
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
-        key = (source.span, source.name, shape, source.doc.tags)
+        key = (source.span, source.name, shape, source.doc.tags, source.usage)
         if (found := self._field_types.get(key)) is None:
             home, prefix = parent.home, parent.name
             if owner := self._owner(source):
                 home, prefix = owner, self._names[owner.key]
-            site = Site(prefix, home, source.span, source.doc).inner(pascal_case(source.name))
+            site = Site(prefix, home, source.span, source.doc, usage=source.usage).inner(
+                pascal_case(source.name)
+            )
             found = self._field_types[key] = self.type_of(shape, site)
         return found
 

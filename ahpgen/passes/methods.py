@@ -1,6 +1,7 @@
-"""What the tags of a method say: whether it is read-only or deprecated, and how it fails."""
+"""The rest of what is known of a method: who sends it, its params' order, and how it fails."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from ahpgen import ir
@@ -12,6 +13,11 @@ _THROWS = re.compile(r"[`{]?(?:@link\s+)?([\w.]*)[`}]?\s*(?:\(`?-?\d+`?\))?[\s:-
 def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
     """Some sources describe a method on its params, so those count where the method is silent."""
     errors = {each.name for each in protocol.error_codes}
+
+    senders: dict[str, set[ir.Peer]] = defaultdict(set)
+    for table in protocol.method_maps:
+        for each in table.methods:
+            senders[each.name].update(each.direction.senders)
 
     def throw(note: str) -> ir.Throw:
         parts = _THROWS.match(note)
@@ -27,6 +33,8 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
         notes = method.doc.get_all("throws") or (params.doc.get_all("throws") if params else [])
         return replace(
             method,
+            direction=ir.Direction.of(senders[method.name]),
+            positions=_positions(method.params, protocol),
             either_form=doc.get("paramStructure") == "either",
             read_only=doc.has("readonly"),
             deprecated=doc.get("deprecated"),
@@ -35,3 +43,11 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
 
     maps = (replace(m, methods=tuple(map(described, m.methods))) for m in protocol.method_maps)
     return replace(protocol, method_maps=tuple(maps))
+
+
+def _positions(params: ir.Type | None, protocol: ir.Protocol) -> tuple[str, ...]:
+    if params is None:
+        return ()
+    union = protocol.declaration(params)
+    forms = map(protocol.resolve, union.members if isinstance(union, ir.Union) else [params])
+    return next((each.labels for each in forms if isinstance(each, ir.TupleOf)), ())

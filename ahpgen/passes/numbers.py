@@ -1,54 +1,41 @@
 """Decide what each `number` is, from the tags where it is written and the config's convention."""
 
 from dataclasses import replace
+from typing import cast
 
-from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple, parts_of
-from ahpgen.ir import Doc, Primitive
+from ahpgen.draft import AnyOf, Definition, Object, Property, Shape, map_parts, parts_of
+from ahpgen.ir import Primitive
 from ahpgen.options import ReadOptions
 
+_FRACTIONAL = ("float", "double")
 _SCALARS = (Primitive.STRING, Primitive.NUMBER, Primitive.BOOLEAN)
 
 
 def resolve_numbers(definitions: list[Definition], options: ReadOptions) -> list[Definition]:
     untagged = Primitive.NOMINAL_INTEGER if options.numbers == "integer" else Primitive.NUMBER
 
-    def resolved(shape: Shape, doc: Doc) -> Shape:
-        match shape:
-            case Primitive.NUMBER if doc.has("integer"):
-                return Primitive.INTEGER
-            case Primitive.NUMBER if doc.get("format") not in ("float", "double"):
-                return untagged
-            case Array(item):
-                return Array(resolved(item, doc))
-            case AnyOf(members):
-                if all(each in members for each in _SCALARS):
-                    # It stands for any scalar, such as a setting, which may well be 0.7.
-                    doc = Doc(tags=(("format", "float"), *doc.tags))
-                return replace(shape, members=tuple(resolved(member, doc) for member in members))
-            case Tuple(items, required, rest, middle, last):
-                items, last = (tuple(resolved(item, doc) for item in row) for row in (items, last))
-                rest, middle = (each and resolved(each, doc) for each in (rest, middle))
-                return Tuple(items, required, rest, middle, last)
-            case Object():
-                return resolved_object(shape, doc)
-        return shape
+    def meaning_in(holder: Definition | Property) -> Primitive:
+        if holder.doc.has("integer"):
+            return Primitive.INTEGER
+        formats = (each.schema.get("format") for each in holder.constraints)
+        return Primitive.NUMBER if any(each in _FRACTIONAL for each in formats) else untagged
 
-    def resolved_object(shape: Object, doc: Doc) -> Object:
-        return replace(
-            shape,
-            properties=tuple(map(field, shape.properties)),
-            extra=shape.extra and resolved(shape.extra, doc),
-            keyed=tuple(replace(each, shape=resolved(each.shape, doc)) for each in shape.keyed),
-            any_value=shape.any_value and resolved(shape.any_value, doc),
-            variants=tuple(resolved_object(each, doc) for each in shape.variants),
+    def resolved(shape: Shape, number: Primitive) -> Shape:
+        if shape is Primitive.NUMBER:
+            return number
+        is_any_scalar = isinstance(shape, AnyOf) and all(it in shape.members for it in _SCALARS)
+        if is_any_scalar and number is Primitive.NOMINAL_INTEGER:
+            number = Primitive.NUMBER  # It stands for a setting or the like, which may be 0.7.
+        if not isinstance(shape, Object):
+            return map_parts(shape, lambda inner: resolved(inner, number))
+        properties = tuple(
+            replace(each, shape=resolved(each.shape, meaning_in(each))) for each in shape.properties
         )
-
-    def field(source: Property) -> Property:
-        shape = resolved(source.shape, source.doc)
-        return source if shape is source.shape else replace(source, shape=shape)
+        others = map_parts(replace(shape, properties=()), lambda inner: resolved(inner, number))
+        return replace(cast(Object, others), properties=properties)
 
     return [
-        replace(each, shape=resolved(each.shape, each.doc))
+        replace(each, shape=resolved(each.shape, meaning_in(each)))
         if options.numbers == "integer" or _has_integer_tag(each)
         else each
         for each in definitions

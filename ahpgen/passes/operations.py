@@ -1,40 +1,23 @@
-"""HTTP operations, from the tables that a front end makes of them."""
+"""HTTP operations, each with the types that the flattener makes of its shapes."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ahpgen import ir
-from ahpgen.diagnostics import Span
-from ahpgen.draft import Definition, Object, Property, Shape
+from ahpgen.draft import Definition, Object
 from ahpgen.naming import pascal_case
 from ahpgen.passes.flatten import Flattener, Site
 
 
-def operation(table: Definition, flattener: Flattener) -> ir.Operation:
-    def part(row: Property) -> ir.Part:
-        site = Site(pascal_case(f"{table.name} {row.name}"), table, row.span, ir.NO_DOC)
-        types = ((it.name, flattener.type_of(it.shape, site)) for it in _rows(row.shape))
-        return ir.Part(name=row.name, types=tuple(types), required=not row.optional, span=row.span)
-
-    assert table.endpoint
-    request, responses = (tuple(map(part, _rows(side.shape))) for side in _rows(table.shape))
-    return ir.Operation(
-        name=table.name,
-        file=flattener.file(table.path),
-        span=table.span,
-        doc=table.doc,
-        deprecated=table.doc.get("deprecated"),
-        route=table.endpoint.route,
-        sender=table.endpoint.sender,
-        request=request,
-        responses=responses,
+def operation(definition: Definition, flattener: Flattener) -> ir.Operation:
+    assert definition.operation and isinstance(definition.shape, Object)
+    types: dict[ir.Type, ir.Type] = {}
+    for slot in definition.shape.properties:
+        site = Site(pascal_case(f"{definition.name} {slot.name}"), definition, slot.span, ir.NO_DOC)
+        types[ir.Ref(slot.name)] = flattener.type_of(slot.shape, site)
+    return replace(
+        definition.operation.map_types(types.__getitem__),
+        file=flattener.file(definition.path),
+        module=flattener.module(definition.path),
+        doc=definition.doc,
+        deprecated=definition.doc.get("deprecated"),
     )
-
-
-def carried_by(operations: Sequence[ir.Operation]) -> Iterator[tuple[ir.Type, Span]]:
-    for part in (part for each in operations for part in (*each.request, *each.responses)):
-        yield from ((type_, part.span) for _, type_ in part.types)
-
-
-def _rows(shape: Shape) -> tuple[Property, ...]:
-    assert isinstance(shape, Object)
-    return shape.properties

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ahpgen import ir
-from ahpgen.constraints import subschemas
 
 
 def mark_secrets(protocol: ir.Protocol) -> ir.Protocol:
@@ -19,24 +18,20 @@ def mark_secrets(protocol: ir.Protocol) -> ir.Protocol:
 
 
 def _is_secret(field: ir.Field, protocol: ir.Protocol) -> bool:
-    if _is_marked(field.doc) or field.name in protocol.secrets.keys:
-        return True
-    if any(_is_password(each.schema) for each in field.constraints):
-        return True
-    if any(_is_marked(alias.doc) for alias in _aliases_in(field.type, protocol, set())):
+    described: list[ir.Field | ir.Alias] = [field, *_aliases_in(field.type, protocol, set())]
+    if any(map(_is_marked, described)) or field.name in protocol.secrets.keys:
         return True
     return protocol.secrets.matches(field.name) and not _has_listed_values(field.type, protocol)
 
 
-def _is_marked(doc: ir.Doc) -> bool:
-    return doc.has("sensitive") or doc.has("writeOnly") or doc.get("format") == "password"
+def _is_marked(described: ir.Field | ir.Alias) -> bool:
+    is_tagged = described.doc.has("sensitive")
+    return is_tagged or described.usage.write_only or _is_password(described.constraints)
 
 
-def _is_password(schema: object) -> bool:
-    """Whether a constraint gives that format to a value's items."""
-    if isinstance(schema, dict) and schema.get("format") == "password":
-        return True
-    return any(map(_is_password, subschemas(schema)))
+def _is_password(constraints: ir.Constraints) -> bool:
+    inner = filter(None, (constraints.items, constraints.values))
+    return constraints.format == "password" or any(map(_is_password, inner))
 
 
 def _aliases_in(type_: ir.Type, protocol: ir.Protocol, seen: set[str]) -> Iterator[ir.Alias]:

@@ -35,9 +35,9 @@ def route_unions(
         # Provisional routes let `kinds` answer for unions that the tags below are made of.
         kinds = {member: protocol.kinds(member) for member in union.members}
         routes = [
-            (kind, ir.BestFit(takers))
+            (kind, ir.BestFit(candidates))
             for kind in Kind
-            if (takers := tuple(member for member, taken in kinds.items() if kind in taken))
+            if (candidates := tuple(member for member, taken in kinds.items() if kind in taken))
         ]
         routed[union.name] = replace(union, routes=tuple(routes))
 
@@ -88,9 +88,9 @@ class _Router:
 
     def route(self, union: ir.Union) -> ir.Union:
         routes: list[tuple[Kind, Dispatch]] = []
-        for kind, takers in union.routes:
-            assert isinstance(takers, ir.BestFit)
-            members = takers.members
+        for kind, candidates in union.routes:
+            assert isinstance(candidates, ir.BestFit)
+            members = candidates.members
             if kind is not Kind.OBJECT:
                 routes.append((kind, self._best_fit(members)))
             elif len(union.members) == 1 and (key := self._only_tag(members[0])):
@@ -119,18 +119,18 @@ class _Router:
         self._switches += 1
         uses = {member: self._use(member, key) for member in members}
         wide = [member for member, use in uses.items() if use.wide]
-        takers: dict[Literal, list[Type]] = {}
+        candidates: dict[Literal, list[Type]] = {}
         spelled: dict[Literal, Literal] = {}
         for member, use in uses.items():
             for value in use.values:
-                takers.setdefault(Literal(value.value), []).append(member)
+                candidates.setdefault(Literal(value.value), []).append(member)
                 spelled.setdefault(Literal(value.value), value)
 
         def narrowed(group: Sequence[Type]) -> Dispatch:
             return self._objects(list(dict.fromkeys(group)), used | {key})
 
         cases = []
-        for value, group in takers.items():
+        for value, group in candidates.items():
             also = [
                 member
                 for member in wide
@@ -142,7 +142,7 @@ class _Router:
         is_open = self._stated_open
         if is_open is None:
             is_open = not all(use.closed for use in uses.values() if use.values)
-        unknown = {ir.kind_of(value.value) for value in takers if is_open} - {Kind.BOOLEAN}
+        unknown = {ir.kind_of(value.value) for value in candidates if is_open} - {Kind.BOOLEAN}
         unknown = unknown.difference(*(uses[member].wide for member in wide))
         self._has_unknown_variant |= bool(unknown)
         lacking = [member for member, use in uses.items() if use.may_lack]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ahpgen.draft import AnyOf, Array, Definition, Exact, Link, Object, Shape, Tuple
-from ahpgen.ir import Doc
+from ahpgen.ir import ANY_USAGE, Doc
 from ahpgen.passes.links import Shapes, inline_members, is_struct
 from ahpgen.passes.names import variant_suffixes
 from ahpgen.passes.tags import stated_openness
@@ -51,6 +51,7 @@ def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
                 synthetic=True,
                 variant_of=union.key,
                 constraints=(),
+                usage=ANY_USAGE,
             )
             members[index] = Link(variant.key)
             yield variant

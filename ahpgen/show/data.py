@@ -1,10 +1,10 @@
 """The IR as JSON data. Keys are spelt out here, so that the IR can change while they stay."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any, TypeAlias
 
 from ahpgen import ir
-from ahpgen.constraints import standalone
+from ahpgen.constraints.rules import standalone
 
 Data: TypeAlias = dict[str, Any]
 
@@ -27,6 +27,7 @@ def protocol_data(protocol: ir.Protocol) -> Data:
         "constants": [named_data(each) for each in protocol.constants],
         "method_maps": [named_data(each) for each in protocol.method_maps],
         "operations": [_operation(each) for each in protocol.operations],
+        "apis": [_api(each) for each in protocol.apis],
         "error_codes": [
             {"name": each.name, "code": each.code, "enum": each.enum, "data": _type(each.data)}
             for each in protocol.error_codes
@@ -57,11 +58,16 @@ def omission_data(omission: ir.Omission) -> Data:
 
 
 def named_data(named: ir.Named) -> Data:
-    data = {"name": named.name, "kind": KINDS[type(named)], "file": named.file}
+    data = {
+        "name": named.name,
+        "kind": KINDS[type(named)],
+        "file": named.file,
+        "module": named.module,
+    }
     origin: Data = {"line": named.span.line}
     if isinstance(named, ir.NamedType):
         origin |= {"source_names": named.source_names, "synthetic": named.synthetic}
-        origin |= {"constraints": [standalone(each) for each in named.constraints]}
+        origin |= _annotations(named)
     return data | origin | _doc(named.doc) | _body(named)
 
 
@@ -91,7 +97,7 @@ def _body(named: ir.Named) -> Data:
                 "routes": {kind.value: _dispatch(route) for kind, route in named.routes},
             }
         case ir.Alias():
-            return {"type": _type(named.type), "bounds": bounds_data(named.bounds)}
+            return {"type": _type(named.type)}
         case ir.Constant():
             return {"value": named.value}
         case ir.MethodMap():
@@ -99,8 +105,30 @@ def _body(named: ir.Named) -> Data:
     return {}
 
 
-def bounds_data(bounds: ir.Bounds) -> Data:
-    return {name: limit for name, limit in asdict(bounds).items() if limit is not None}
+def constraints_data(constraints: ir.Constraints) -> Data:
+    """Only those that are set."""
+    data: dict[str, Any] = {}
+    for each in fields(constraints):
+        value = getattr(constraints, each.name)
+        if isinstance(value, ir.Constraints):
+            data[each.name] = constraints_data(value)
+        elif isinstance(value, ir.AllowedKeys):
+            data[each.name] = {"names": value.names, "patterns": value.patterns}
+        elif isinstance(value, str | int | float) and value is not False:
+            data[each.name] = value
+    if constraints.residual:
+        data["residual"] = [standalone(each) for each in constraints.residual]
+    return data
+
+
+def _annotations(described: ir.Field | ir.NamedType) -> Data:
+    usage = described.usage
+    return {
+        "constraints": constraints_data(described.constraints),
+        **({"default": usage.default.value} if usage.default else {}),
+        "read_only": usage.read_only,
+        "write_only": usage.write_only,
+    }
 
 
 def _doc(doc: ir.Doc) -> Data:
@@ -114,8 +142,7 @@ def _field(field: ir.Field) -> Data:
         "type": _type(field.type),
         "presence": _word(field.presence),
         "sensitive": field.sensitive,
-        "bounds": bounds_data(field.bounds),
-        "constraints": [standalone(each) for each in field.constraints],
+        **_annotations(field),
         **_doc(field.doc),
     }
 
@@ -123,31 +150,100 @@ def _field(field: ir.Field) -> Data:
 def _method(method: ir.Method) -> Data:
     return {
         "name": method.name,
+        "direction": _word(method.direction),
         "params": _type(method.params),
         "params_required": method.params_required,
+        "positions": method.positions,
         "result": _type(method.result),
+        "read_only": method.read_only,
         **_doc(method.doc),
     }
 
 
-def _operation(operation: ir.Operation) -> Data:
-    def parts(found: tuple[ir.Part, ...]) -> Data:
-        return {
-            part.name: {"required": part.required, "types": {k: _type(t) for k, t in part.types}}
-            for part in found
-        }
-
+def _api(api: ir.Api) -> Data:
     return {
-        "name": operation.name,
-        "route": operation.route,
-        "sender": operation.sender,
-        "request": parts(operation.request),
-        "responses": parts(operation.responses),
-        **_doc(operation.doc),
+        "title": api.title,
+        "version": api.version,
+        "servers": [_server(each) for each in api.servers],
+        "security_schemes": [_security_scheme(each) for each in api.security_schemes],
+        "tags": [{"name": each.name, "doc": each.doc.text} for each in api.tags],
+        "doc": api.doc.text,
     }
 
 
-def _word(member: ir.Primitive | ir.Presence) -> str:
+def _operation(operation: ir.Operation) -> Data:
+    body = operation.body
+    return {
+        "name": operation.name,
+        "method": operation.method,
+        "path": operation.path,
+        "trigger": operation.trigger,
+        "callback": operation.callback,
+        "sender": operation.sender,
+        "tags": operation.tags,
+        "servers": [_server(each) for each in operation.servers],
+        "security": [
+            [{**_security_scheme(each.scheme), "scopes": each.scopes} for each in choice]
+            for choice in operation.security
+        ],
+        "parameters": [_parameter(each) for group in operation.parameters for each in group.each],
+        "parameter_types": {each.location: _type(each.type) for each in operation.parameters},
+        "body": body and {"required": body.required, "contents": _contents(body.contents)},
+        "responses": {each.status: _response(each) for each in operation.responses},
+        "deprecated": operation.deprecated is not None,
+        "doc": operation.doc.text,
+    }
+
+
+def _server(server: ir.Server) -> Data:
+    variables = {it.name: {"default": it.default, "choices": it.choices} for it in server.variables}
+    return {"url": server.url, "variables": variables, "doc": server.doc.text}
+
+
+def _security_scheme(scheme: ir.SecurityScheme) -> Data:
+    return {
+        "name": scheme.name,
+        "kind": scheme.kind,
+        "location": scheme.location,
+        "parameter": scheme.parameter,
+        "http_scheme": scheme.http_scheme,
+        "flows": [asdict(each) for each in scheme.flows],
+        "discovery_url": scheme.discovery_url,
+    }
+
+
+def _parameter(parameter: ir.Parameter) -> Data:
+    return {
+        "name": parameter.name,
+        "location": parameter.location,
+        "required": parameter.required,
+        **asdict(parameter.serialization),
+        "media_type": parameter.media_type,
+    }
+
+
+def _response(response: ir.Response) -> Data:
+    headers = response.headers
+    return {
+        "contents": _contents(response.contents),
+        "headers": [_parameter(each) for each in headers.each] if headers else [],
+        "headers_type": headers and _type(headers.type),
+        "doc": response.doc.text,
+    }
+
+
+def _contents(contents: tuple[ir.Content, ...]) -> Data:
+    return {
+        each.media_type: {
+            "type": _type(each.type),
+            "item_type": _type(each.item_type),
+            "encodings": [asdict(encoding) for encoding in each.encodings],
+        }
+        for each in contents
+    }
+
+
+def _word(member: ir.Primitive | ir.Presence | ir.Direction) -> str:
     return member.name.lower()
 
 
@@ -169,7 +265,14 @@ def _type(type_: ir.Type | None) -> Data | None:
             return {"kind": "map", "value": _type(value), **_keyed(keyed)}
         case ir.TupleOf(items, required, rest, middle, last):
             shown = [_type(item) for item in items]
-            start = {"kind": "tuple", "items": shown, "required": required, "rest": _type(rest)}
+            start: Data = {
+                "kind": "tuple",
+                "items": shown,
+                "required": required,
+                "rest": _type(rest),
+            }
+            if type_.labels:
+                start["labels"] = type_.labels
             return start | ({"middle": _type(middle), "last": [*map(_type, last)]} if last else {})
         case ir.Nullable(inner):
             return {"kind": "nullable", "inner": _type(inner)}

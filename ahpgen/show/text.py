@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten, wrap
 
 from ahpgen import ir
-from ahpgen.show.data import KINDS, bounds_data
+from ahpgen.show.data import KINDS, constraints_data
 from ahpgen.wording import count
 
 _WIDTH = 100
@@ -91,7 +91,7 @@ def spell(type_: ir.Type) -> str:
         case ir.MapOf(value):
             return f"Record<string, {spell(value)}>"
         case ir.TupleOf(items, required, rest, middle, last):
-            parts = [spell(item) + "?" * (index >= required) for index, item in enumerate(items)]
+            parts = [_optional(spell(item), index < required) for index, item in enumerate(items)]
             parts += [f"...{spell(ir.ArrayOf(middle or rest))}"] if rest else []
             return f"[{', '.join([*parts, *map(spell, last)])}]"
         case ir.Nullable(inner):
@@ -134,10 +134,11 @@ def _body(named: ir.Named) -> Iterator[str]:
             yield from _table([(m.name, _json(m.value), _about(m)) for m in named.members])
         case ir.Union():
             routes = [row for kind, to in named.routes for row in _routes(kind, to, "")]
-            unlike = [("object like no member", "-> the unknown variant")] * bool(named.outlines)
-            yield from _table(routes + unlike)
+            if named.outlines:
+                routes.append(("object like no member", "-> the unknown variant"))
+            yield from _table(routes)
         case ir.Alias():
-            yield f"  {spell(named.type)} {_limits(named.bounds)}".rstrip()
+            yield f"  {spell(named.type)}"
         case ir.Constant():
             yield from (f"  {line}" for line in _json(named.value, indent=2).split("\n"))
         case ir.MethodMap():
@@ -145,17 +146,27 @@ def _body(named: ir.Named) -> Iterator[str]:
 
 
 def _constraints(named: ir.Named) -> Iterator[str]:
+    if not isinstance(named, ir.NamedType):
+        return
+    if notes := _notes(named):
+        yield f"  {notes}"
     fields = named.fields if isinstance(named, ir.Struct) else ()
-    own = named.constraints if isinstance(named, ir.NamedType) else ()
     held = ((f"constraint on {each.name}", each.constraints) for each in fields)
-    for subject, constraints in (("constraint", own), *held):
-        for each in constraints:
-            yield f"  {subject}: {shorten(_json(each.schema), _SUMMARY_WIDTH, placeholder=' ...')}"
+    for subject, constraints in (("constraint", named.constraints), *held):
+        for name, value in constraints_data(constraints).items():
+            if not isinstance(value, ir.Scalar):
+                shown = shorten(_json({name: value}), _SUMMARY_WIDTH, placeholder=" ...")
+                yield f"  {subject}: {shown}"
 
 
 def _field_row(field: ir.Field) -> tuple[str, str, str]:
-    notes = ["[sensitive]" if field.sensitive else "", _limits(field.bounds), _about(field)]
-    return field.name + "?" * (not field.required), spell(field.type), " ".join(filter(None, notes))
+    notes = ["[sensitive]" if field.sensitive else "", _notes(field), _about(field)]
+    key = _optional(field.name, field.required)
+    return key, spell(field.type), " ".join(filter(None, notes))
+
+
+def _optional(text: str, required: bool) -> str:
+    return text if required else f"{text}?"
 
 
 def _about(part: ir.Field | ir.Member) -> str:
@@ -163,14 +174,18 @@ def _about(part: ir.Field | ir.Member) -> str:
 
 
 def _method_row(method: ir.Method) -> tuple[str, str, str]:
-    params = spell(method.params) + "?" * (not method.params_required) if method.params else ""
+    params = _optional(spell(method.params), method.params_required) if method.params else ""
     return method.name, params, f"-> {spell(method.result)}" if method.result else "(notification)"
 
 
 def _operation_row(operation: ir.Operation) -> tuple[str, str]:
-    sent = dict.fromkeys(spell(type_) for part in operation.request for _, type_ in part.types)
-    answers = (" ".join([p.name, *(spell(t) for _, t in p.types[:1])]) for p in operation.responses)
-    return operation.route, f"{', '.join(sent)} -> {', '.join(answers)}".strip()
+    sent = [spell(each.type) for each in operation.parameters]
+    sent += [spell(each.type) for each in operation.body.contents] if operation.body else []
+    answers = [
+        f"{each.status} {spell(each.contents[0].type)}" if each.contents else each.status
+        for each in operation.responses
+    ]
+    return operation.title, f"{', '.join(dict.fromkeys(sent))} -> {', '.join(answers)}".strip()
 
 
 def _routes(label: str, dispatch: ir.Dispatch, indent: str) -> Iterator[tuple[str, str]]:
@@ -200,8 +215,21 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         yield f"  {'  '.join(cells)}".rstrip()
 
 
-def _limits(bounds: ir.Bounds) -> str:
-    return " ".join(f"[{name} {limit}]" for name, limit in bounds_data(bounds).items())
+def _notes(described: ir.Field | ir.NamedType) -> str:
+    """The constraints that are short, the default, and which way it travels."""
+    usage = described.usage
+    notes = [
+        name if value is True else f"{name} {value}"
+        for name, value in constraints_data(described.constraints).items()
+        if isinstance(value, ir.Scalar)
+    ]
+    if usage.default:
+        notes.append(f"default {shorten(usage.default.text, _SUMMARY_WIDTH, placeholder=' ...')}")
+    if usage.read_only:
+        notes.append("read-only")
+    if usage.write_only:
+        notes.append("write-only")
+    return " ".join(f"[{each}]" for each in notes)
 
 
 def _summary(doc: ir.Doc) -> str:

@@ -11,7 +11,6 @@ from functools import reduce
 from typing import Any, TypeAlias, assert_never
 
 from ahpgen import ir
-from ahpgen.constraints import from_bounds
 from ahpgen.diagnostics import Report
 from ahpgen.ir import Primitive
 from ahpgen.validation.phrases import Phrases
@@ -124,8 +123,7 @@ class Checker:
             case ir.Union():
                 return self._union(declared)
             case ir.Alias():
-                bounds = from_bounds(declared.bounds, declared.span)
-                return self._constrained(self._later(declared.type), bounds)
+                return self._later(declared.type)
             case ir.Bitset():
                 return self._bitset(declared)
             case ir.StringEnum() | ir.IntegerEnum():
@@ -140,7 +138,7 @@ class Checker:
 
         return with_constraints(shape, constraints, self._report, closed=self._closed)
 
-    def _or_null(self, type_: ir.Type, constraints: ir.Constraints = ()) -> Check:
+    def _or_null(self, type_: ir.Type, constraints: ir.Constraints = ir.UNCONSTRAINED) -> Check:
         inner = self._constrained(self._later(type_), constraints)
         if isinstance(type_, ir.Ref | ir.Literal | ir.EnumSubset):
             return lambda value: () if value is None else inner(value)
@@ -205,7 +203,7 @@ class Checker:
         return self._field_checks[struct.name]
 
     def _field(self, field: ir.Field) -> Check:
-        constraints = (*from_bounds(field.bounds, field.span), *field.constraints)
+        constraints = field.constraints
         if field.presence is ir.Presence.OPTIONAL:
             return self._or_null(field.type, constraints)
         return self._constrained(self._later(field.type), constraints)

@@ -1,4 +1,4 @@
-"""Applies the IR's constraints, which are small JSON Schemas, on top of a type's own check."""
+"""Applies the IR's constraints, as small JSON Schemas, on top of a type's own check."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,7 +8,8 @@ from jsonschema import Draft202012Validator, ValidationError
 from referencing import Registry
 
 from ahpgen import ir
-from ahpgen.constraints import HOLDS_LIST, NOTES, UNCHECKED, standalone, subschemas
+from ahpgen.constraints.rules import HOLDS_LIST, NOTES, UNCHECKED, standalone, subschemas
+from ahpgen.constraints.typed import to_rules
 from ahpgen.diagnostics import Report
 from ahpgen.validation.dialects import UnreadablePattern, dialect, matches
 from ahpgen.validation.problems import Problem
@@ -25,12 +26,13 @@ _VAGUE = frozenset({"not", "oneOf", "contains"})
 def with_constraints(
     shape: _Check, constraints: ir.Constraints, report: Report, *, closed: bool
 ) -> _Check:
-    for each in constraints:
+    stated = to_rules(constraints)
+    for each in stated:
         if each.keyword == UNCHECKED and _may_refuse(each.schema[UNCHECKED]):
             _warn(each, "it has no place in the models, or a reference in it leads nowhere", report)
     rules = [
         _rule(each, report, closed=closed)
-        for each in constraints
+        for each in stated
         if each.keyword not in NOTES
         and (closed or each.keyword not in _CLOSING or each.schema[each.keyword] is not False)
     ]
@@ -47,7 +49,9 @@ def with_constraints(
 
 def matches_no_pattern(constraints: ir.Constraints) -> Callable[[str], bool]:
     """Whether a key is outside every `patternProperties` of a struct."""
-    patterns = {key for each in constraints for key in each.schema.get("patternProperties", ())}
+    patterns = {
+        key for each in to_rules(constraints) for key in each.schema.get("patternProperties", ())
+    }
 
     def test(key: str) -> bool:
         with suppress(UnreadablePattern):  # The constraint itself warns of it.
@@ -57,12 +61,12 @@ def matches_no_pattern(constraints: ir.Constraints) -> Callable[[str], bool]:
     return test
 
 
-def _rule(constraint: ir.Constraint, report: Report, *, closed: bool) -> _Check:
+def _rule(constraint: ir.SchemaRule, report: Report, *, closed: bool) -> _Check:
     schema = standalone(constraint)
     validator = _VALIDATOR(schema, registry=Registry())
     named = {id(each) for each in schema.get("$defs", {}).values()}
 
-    def is_news(error: ValidationError) -> bool:
+    def is_tolerated(error: ValidationError) -> bool:
         """Whether it is only a key, or a value of a named enum, that a newer peer might send."""
         if error.validator == "enum":
             return id(error.schema) in named and isinstance(error.instance, str)
@@ -70,7 +74,9 @@ def _rule(constraint: ir.Constraint, report: Report, *, closed: bool) -> _Check:
 
     def check(value: Any) -> Sequence[Problem]:
         try:
-            return problems_in(validator.iter_errors(value), value, None if closed else is_news)
+            return problems_in(
+                validator.iter_errors(value), value, None if closed else is_tolerated
+            )
         except UnreadablePattern as error:
             _warn(constraint, str(error), report)
         except RecursionError:
@@ -88,6 +94,6 @@ def _may_refuse(schema: Any) -> bool:
     return bool(others) or any(map(_may_refuse, subschemas(schema)))
 
 
-def _warn(constraint: ir.Constraint, reason: str, report: Report) -> None:
+def _warn(constraint: ir.SchemaRule, reason: str, report: Report) -> None:
     message = f"this constraint was not checked: {reason}"
     report.warning(message, constraint.span, kind="unchecked constraint")

@@ -156,7 +156,7 @@ def test_inspect_shows_constraints(run, tmp_path):
     source = ("--source", str(tmp_path / "a.json"))
     assert 'constraint on x: {"items": {"pattern": "a"}}' in run("inspect", "A", *source).out
     [field] = json.loads(run("inspect", "A", "--json", *source).out)["fields"]
-    assert field["constraints"] == [{"items": {"pattern": "a"}}]
+    assert field["constraints"] == {"items": {"pattern": "a"}}
 
 
 def test_a_possible_break_can_be_accepted(tmp_path):

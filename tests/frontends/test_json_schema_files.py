@@ -206,7 +206,7 @@ def test_what_models_do_not_check_warns_once_for_each_keyword(load):
 def test_a_bound_on_an_inline_item_is_a_constraint(load):
     report = Report()
     struct = load({"A.json": holding(b={"items": {"minimum": 0}})}, ["A.json"], report).types["A"]
-    assert {"items": {"minimum": 0}} in [each.schema for each in struct.find("b").constraints]
+    assert struct.find("b").constraints.items.minimum == 0
     assert not report.diagnostics
 
 
@@ -220,7 +220,7 @@ def test_draft_7_hides_a_bound_and_an_id_beside_a_reference(load):
     protocol = load(files, ["A.json"], report)
     [field] = protocol.types["A"].fields
     assert protocol.resolve(field.type) is ir.Primitive.STRING
-    assert (field.bounds, field.constraints) == (ir.NO_BOUNDS, ())
+    assert field.constraints == ir.UNCONSTRAINED
     assert "`maxLength` has no effect" in report.diagnostics[0].message
 
 
@@ -242,7 +242,10 @@ def test_a_field_under_a_condition_is_optional_and_the_condition_is_kept(load):
     schema |= {"if": {"required": ["a"]}, "then": holding(c=STRING, d=ref("Gone"))}
     struct = load({"A.json": schema}, report=report).types["A"]
     assert [(each.name, each.required) for each in struct.fields] == [(k, False) for k in "acdb"]
-    assert len(struct.constraints) == 2
+    assert [each.keyword for each in struct.constraints.residual] == [
+        "dependentSchemas",
+        "x-unchecked",
+    ]
     assert len(report.diagnostics) == 3
 
 
@@ -268,7 +271,7 @@ def test_a_template_may_be_filled_in_twice_without_ids(load):
 
 
 def test_a_definition_may_be_as_large_as_it_is_written(load, monkeypatch):
-    monkeypatch.setattr("ahpgen.frontends.json_schema.shaper.MAX_PARTS", 10)
+    monkeypatch.setattr("ahpgen.frontends.json_schema.lower.shaper.MAX_PARTS", 10)
     assert load({"A.json": holding(**dict.fromkeys("abcdefghijklmnop", STRING))}).types["A"]
 
 
@@ -291,8 +294,10 @@ def test_keywords_become_bounds_and_tags(load):
     base = holding(size=size, key=key, ratio={"type": "number", "minimum": 0, "maximum": 9})
     tighter = holding(ratio={"maximum": 1, "exclusiveMaximum": True})
     struct = load({"A.json": {"allOf": [base, tighter]}}).types["A"]
-    assert struct.find("size").bounds == ir.Bounds(minimum=1)
-    assert struct.find("ratio").bounds == ir.Bounds(minimum=0, maximum=1, exclusive_maximum=1)
+    assert struct.find("size").constraints == ir.Constraints(minimum=1)
+    assert struct.find("ratio").constraints == ir.Constraints(
+        minimum=0, maximum=9, exclusive_maximum=1
+    )
     assert struct.find("key").sensitive
     assert struct.find("key").doc.text == "A key."
     assert struct.find("key").doc.has("deprecated")

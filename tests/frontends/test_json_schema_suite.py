@@ -10,8 +10,8 @@ from jsonschema.validators import extend
 
 from ahpgen.diagnostics import Report
 from ahpgen.draft import Draft
-from ahpgen.frontends.json_schema import read_json_schemas
-from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
+from ahpgen.frontends.json_schema.resolve.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
+from ahpgen.frontends.schemas import read_json_schemas
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
 from tests.support.corpus import same_json

@@ -88,8 +88,12 @@ def write(tmp_path):
     return write
 
 
-def carried(parts):
-    return {part.name: [type_.name for _, type_ in part.types] for part in parts}
+def parameter_types(operation):
+    return {group.location: group.type.name for group in operation.parameters}
+
+
+def content_types(message):
+    return [content.type.name for content in message.contents]
 
 
 def required(struct):
@@ -99,7 +103,7 @@ def required(struct):
 def test_each_thing_that_an_operation_carries_has_a_type(write):
     report = Report()
     protocol = load_protocol(write(SHOP), report=report)
-    operations = {each.route: each for each in protocol.operations}
+    operations = {each.title: each for each in protocol.operations}
     assert not report.diagnostics
     assert {route: each.sender for route, each in operations.items()} == {
         "PUT /pets/{id}": "client",
@@ -107,21 +111,20 @@ def test_each_thing_that_an_operation_carries_has_a_type(write):
         "DELETE /pets/{id}": "client",
         "POST webhook newPet": "host",
     }
-    assert carried(operations["PUT /pets/{id}"].request) == {
-        "path parameters": ["SavePetPathParams"],
-        "query parameters": ["SavePetQueryParams"],
-        "header parameters": ["SavePetHeaderParams"],
-        "body": ["SavePetRequestBody", "SavePetRequestBody", "SavePetRequestBodyPlain"],
+    save = operations["PUT /pets/{id}"]
+    assert parameter_types(save) == {
+        "path": "SavePetPathParams",
+        "query": "SavePetQueryParams",
+        "header": "SavePetHeaderParams",
     }
-    assert carried(operations["PUT /pets/{id}"].responses) == {
+    assert content_types(save.body) == [*["SavePetRequestBody"] * 2, "SavePetRequestBodyPlain"]
+    assert {each.status: content_types(each) for each in save.responses} == {
         "200": ["SavePetResponse"],
-        "200 headers": ["SavePetResponseHeaders"],
         "404": ["NotFoundResponse"],
         "409": ["SavePet409Response"],
     }
-    assert carried(operations["DELETE /pets/{id}"].request)["path parameters"] == [
-        "DeletePetsByIdPathParams"
-    ]
+    assert save.responses[0].headers.type.name == "SavePetResponseHeaders"
+    assert parameter_types(operations["DELETE /pets/{id}"])["path"] == "DeletePetsByIdPathParams"
     assert protocol.types["PostNewPetRequestBody"].type == ir.Ref("PetRequestBody")
     assert protocol.types["NotFoundResponse"].doc.text == "No such pet."
 

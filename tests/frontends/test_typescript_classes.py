@@ -88,7 +88,7 @@ def test_only_an_optional_field_that_holds_code_is_skipped(tmp_path):
         export interface A { data?: Data; client?: Client; at?: Date }"""
     )
     found = load_protocol([source], ReadOptions(skip_unsupported=True)).types["A"]
-    assert [(each.name, each.doc.get("format")) for each in found.fields] == [
+    assert [(each.name, each.constraints.format) for each in found.fields] == [
         ("data", None),
         ("at", "date-time"),
     ]

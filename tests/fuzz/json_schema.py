@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import yaml
 
-from ahpgen.frontends.json_schema.keywords import EXPECTED, TYPES, UNCHECKED
+from ahpgen.frontends.json_schema.resolve.keywords import EXPECTED, TYPES, UNCHECKED
 from tests.fuzz.dice import damage
 from tests.fuzz.vocabulary import BOUNDS, NUMBERS, TAGS, TEXTS
 

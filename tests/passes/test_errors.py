@@ -108,12 +108,13 @@ def test_tuples_are_counted_across_arrays():
 def test_a_bound_that_is_no_number(tag, body, wanted):
     doc, message = Doc(tags=((tag, body),)), f"@{tag} needs {wanted}, not {body!r}"
     shapes = {"Alias": Primitive.NUMBER, "Holder": struct(doc, a=Primitive.NUMBER)}
-    assert errors(shapes, doc) == [(1, message), (FIELD_LINE, message)]
+    assert errors(shapes, doc) == [(1, message), (2, message), (FIELD_LINE, message)]
 
 
 def test_a_bound_may_be_followed_by_prose():
     doc = Doc(tags=(("minimum", "-2.5 at the least"), ("maxItems", "3.0")))
-    assert build({"A": Primitive.NUMBER}, doc).types["A"].bounds == ir.Bounds(-2.5, max_items=3)
+    found = build({"A": Primitive.NUMBER}, doc).types["A"].constraints
+    assert found == ir.Constraints(minimum=-2.5, max_items=3)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ What later versions added is taken out first.
 """
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -211,9 +212,10 @@ def test_the_same_fields_are_fractional(protocol, tables):
 
 
 def test_the_same_fields_have_bounds(protocol, tables):
-    ours = {name: f.bounds for name, f in all_fields(protocol) if f.bounds != ir.NO_BOUNDS}
+    limits = {name: replace(f.constraints, format=None) for name, f in all_fields(protocol)}
+    ours = {name: each for name, each in limits.items() if each}
     del ours["AutomationAfterRunsCondition.max"]  # In a type that came with 1.0.0.
-    assert ours == {name: ir.Bounds(**limits) for name, limits in tables["bounds"].items()}
+    assert ours == {name: ir.Constraints(**limits) for name, limits in tables["bounds"].items()}
 
 
 def test_the_canvas_folder_has_nothing_more(protocol, tables):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ahpgen.documents import document, yaml_text
-from ahpgen.frontends.json_schema import conjunctions
-from ahpgen.frontends.json_schema import shaper as schema_shapes
+from ahpgen.frontends.json_schema.lower import shaper as schema_shapes
+from ahpgen.frontends.json_schema.merge import conjunctions
 from ahpgen.frontends.typescript import drafting, operators, reader
 from ahpgen.frontends.typescript import limits as evaluation
 from ahpgen.passes import limits as expansion

@@ -6,7 +6,9 @@ import re
 
 from ahpgen import ir
 from ahpgen.backend.samples import Samples
-from ahpgen.ir import NO_BOUNDS, Primitive
+from ahpgen.constraints.rules import BOUND_KEYWORDS
+from ahpgen.constraints.typed import to_rules
+from ahpgen.ir import UNCONSTRAINED, Primitive
 
 UNKNOWN = "x-not-yet-known"
 
@@ -38,7 +40,7 @@ class Values:
         return [name for name in self.protocol.types if self.samples.exists(ir.Ref(name))]
 
     def valid(self, type_):
-        return self._value(type_, self._depth, NO_BOUNDS)
+        return self._value(type_, self._depth, UNCONSTRAINED)
 
     def near_miss(self, type_):
         """A valid value with one key or item dropped, added or replaced."""
@@ -70,9 +72,9 @@ class Values:
     def _from_the_future(self):
         return self._unknown and self._chance(0.15)
 
-    def _value(self, type_, depth, bounds=NO_BOUNDS):
-        if bounds != NO_BOUNDS or depth < 0:
-            return self._smallest(type_, bounds)
+    def _value(self, type_, depth, constraints=UNCONSTRAINED):
+        if has_bounds(constraints) or depth < 0:
+            return self._smallest(type_, constraints)
         match type_:
             case Primitive():
                 return self._primitive(type_)
@@ -106,10 +108,8 @@ class Values:
             for n, each in enumerate(self._some(rule.type, depth))
         }
 
-    def _smallest(self, type_, bounds):
-        required = ir.Presence.REQUIRED
-        field = ir.Field(name="text", type=type_, presence=required, span=None, bounds=bounds)
-        return self.samples.of(field.type, field.bounds)
+    def _smallest(self, type_, constraints):
+        return self.samples.of(type_, constraints)
 
     def _some(self, type_, depth):
         count = self.dice.randint(0, 2) if self.samples.exists(type_) else 0
@@ -132,7 +132,7 @@ class Values:
     def _declared(self, declared, depth):
         match declared:
             case ir.Alias():
-                return self._value(declared.type, depth, declared.bounds)
+                return self._value(declared.type, depth, declared.constraints)
             case ir.Struct():
                 return self._struct(declared, depth)
             case ir.Union():
@@ -150,7 +150,7 @@ class Values:
         value = {}
         for field in struct.fields:
             if field.required or (self._chance(0.4) and self.samples.exists(field.type)):
-                value[field.name] = self._value(field.type, depth - 1, field.bounds)
+                value[field.name] = self._value(field.type, depth - 1, field.constraints)
             elif field.presence is ir.Presence.OPTIONAL and self._chance(0.1):
                 value[field.name] = None
         is_free = not any(re.search(rule.pattern, UNKNOWN) for rule in struct.keyed)
@@ -172,7 +172,7 @@ class Values:
             value = self._value(member, depth - 1)
             if not isinstance(value, dict) or member in _takers(objects, value):
                 return value
-        return self._smallest(member, NO_BOUNDS)
+        return self._smallest(member, UNCONSTRAINED)
 
 
 def _takers(dispatch, value):
@@ -209,3 +209,7 @@ def _literals_by_key(protocol):
                 members = protocol.types[field.type.enum].members
                 found.setdefault(field.name, []).extend(member.value for member in members)
     return found
+
+
+def has_bounds(constraints):
+    return any(rule.keyword in BOUND_KEYWORDS for rule in to_rules(constraints))

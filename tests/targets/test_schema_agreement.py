@@ -97,10 +97,10 @@ class Judges:
 
 def without_constraints(protocol):
     def loosened(each):
-        each = replace(each, constraints=())
+        each = replace(each, constraints=ir.UNCONSTRAINED)
         if isinstance(each, ir.Struct):
             return replace(each, fields=tuple(map(loosened, each.fields)))
-        return replace(each, bounds=ir.NO_BOUNDS) if hasattr(each, "bounds") else each
+        return each
 
     return replace(protocol, types={name: loosened(each) for name, each in protocol.types.items()})
 

@@ -28,7 +28,8 @@ def write(name, text):
 
 def generated():
     files = (path for path in Path("generated").rglob("*") if path.is_file())
-    return {path.as_posix(): path.read_text(encoding="utf-8") for path in files}
+    outputs = (path for path in files if path.name != ".ahpgen-manifest")
+    return {path.as_posix(): path.read_text(encoding="utf-8") for path in outputs}
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ahpgen import constraints
+from ahpgen.constraints import rules as schema_rules
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact
 from ahpgen.frontends.typescript.model import (
@@ -20,20 +20,20 @@ from ahpgen.frontends.typescript.model import (
     union,
 )
 from ahpgen.frontends.typescript.operators import Operators
-from ahpgen.ir import Constraint, Constraints
+from ahpgen.ir import SchemaRule, SchemaRules
 
 _ANY_TEXT = r"[\s\S]*"
 _NUMBER = r"\s*(?:[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|0[xXoObB][\da-fA-F]+)\s*"
 
 
-class Leftovers:
+class StringPatterns:
     def __init__(self, operators: Operators, is_linked: Callable[[Type], bool]) -> None:
         self._operators = operators
         self._is_linked = is_linked
         """Whether a type has a definition, which carries its own constraints."""
         self._active: set[Type] = set()
 
-    def of(self, type_: Type, span: Span, *, defining: bool = False) -> Constraints:
+    def of(self, type_: Type, span: Span, *, defining: bool = False) -> SchemaRules:
         """The constraints of a type that has been given a shape."""
         if isinstance(type_, Basic | Exact) or (not defining and self._is_linked(type_)):
             return ()
@@ -45,7 +45,7 @@ class Leftovers:
         finally:
             self._active.remove(type_)
 
-    def _inside(self, type_: Type, span: Span) -> Constraints:
+    def _inside(self, type_: Type, span: Span) -> SchemaRules:
         match type_:
             case Named():
                 return self.of(type_.target(), span)
@@ -54,48 +54,48 @@ class Leftovers:
             case UnionType():
                 return self._union(type_, span)
             case ArrayType(item=item):
-                return constraints.of_items(self.of(item, span))
+                return schema_rules.of_items(self.of(item, span))
             case TupleType(items=items, rest=rest, tail=tail):
                 found = [
                     each
                     for index, item in enumerate(items)
-                    for each in constraints.of_position(self.of(item, span), index)
+                    for each in schema_rules.of_position(self.of(item, span), index)
                 ]
                 later = self.of(union([rest, *tail]), span) if rest else ()
-                return (*found, *constraints.of_items(later, len(items)))
+                return (*found, *schema_rules.of_items(later, len(items)))
             case ObjectType(props=props, indexes=indexes):
                 return tuple(each for index in indexes for each in self._values(index, props, span))
         return ()
 
-    def _values(self, index: Index, declared: Iterable[str], span: Span) -> Constraints:
+    def _values(self, index: Index, declared: Iterable[str], span: Span) -> SchemaRules:
         inner = self.of(index.type(), span)
         if index.key is Basic.STRING:
-            return constraints.of_values(inner, declared)
+            return schema_rules.of_values(inner, declared)
         pattern = self.key_pattern(index.key, declared)
         return tuple(
             replace(it, schema={"patternProperties": {pattern: it.schema}}) for it in inner
         )
 
-    def _union(self, type_: UnionType, span: Span) -> Constraints:
+    def _union(self, type_: UnionType, span: Span) -> SchemaRules:
         members = [self._operators.resolve(each) for each in self._operators.members(type_)]
         strings = [each for each in members if _is_string(each)]
         inline = [each for each in type_.members if not self._is_linked(each)]
-        found: list[Constraint] = []
+        found: list[SchemaRule] = []
         if len(strings) > 1 or any(self._operators.resolve(each) in strings for each in inline):
             found += self._strings(strings, span)
         for family in (ArrayType | TupleType, ObjectType):
             if rivals := [each for each in members if isinstance(each, family)]:
                 own = {self._operators.resolve(each): each for each in inline}
                 options = [self.of(own[each], span) if each in own else () for each in rivals]
-                found += constraints.either(options)
+                found += schema_rules.either(options)
         return tuple(found)
 
-    def _strings(self, members: list[Type], span: Span) -> Constraints:
+    def _strings(self, members: list[Type], span: Span) -> SchemaRules:
         options = list(dict.fromkeys(map(self._expression, members)))
         if _ANY_TEXT in options or not any(isinstance(each, Pattern) for each in members):
             return ()
         body = options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"
-        return (Constraint({"pattern": f"^{body}$"}, span),)
+        return (SchemaRule({"pattern": f"^{body}$"}, span),)
 
     def key_pattern(self, key: Type, declared: Iterable[str]) -> str:
         """A regular expression for the keys of an index signature, less those that are declared."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from ahpgen import draft
 from ahpgen.diagnostics import Diagnostic, Span
 from ahpgen.draft import Exact, Shape
-from ahpgen.frontends.typescript.constraints import Leftovers
+from ahpgen.frontends.typescript.constraints import StringPatterns
 from ahpgen.frontends.typescript.emptiness import emptied
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.limits import OverLimit, Problem
@@ -37,7 +37,7 @@ from ahpgen.frontends.typescript.relevance import code_in, is_behaviour, json_me
 from ahpgen.frontends.typescript.signatures import from_signature
 from ahpgen.frontends.typescript.standard_names import WRITTEN_AS_TEXT
 from ahpgen.frontends.typescript.symbols import Symbol
-from ahpgen.ir import Constraints, Doc, Primitive
+from ahpgen.ir import Primitive, SchemaRule, SchemaRules
 
 MAX_INLINE_DEPTH = 64
 MAX_GENERATIONS = 50
@@ -74,7 +74,7 @@ class Entry:
     generation: int = 0
     """How many made-up definitions lead to it, itself included."""
     shape: Shape = Primitive.NEVER
-    constraints: Constraints = ()
+    constraints: SchemaRules = ()
     links: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -90,7 +90,7 @@ class Shapes:
         self._evaluator = evaluator
         self._operators = evaluator.operators
         self.entries: dict[Type, Entry] = {}
-        self._leftovers = Leftovers(self._operators, self._is_linked)
+        self._patterns = StringPatterns(self._operators, self._is_linked)
         self._declared: list[Entry] = []
         self._made_up: list[Entry] = []
         self._runaways: dict[Symbol, Problem] = {}
@@ -133,7 +133,7 @@ class Shapes:
                 )
                 raise OverLimit(message, entry.span)
             entry.shape = self._own_shape(entry.type)
-            entry.constraints = self._leftovers.of(entry.type, entry.span, defining=True)
+            entry.constraints = self._patterns.of(entry.type, entry.span, defining=True)
             if entry.shape is Primitive.NEVER and not entry.generation:
                 self._warn_if_emptied(entry.name, entry.type, self._evaluator.operands(entry.owner))
         except Problem as problem:
@@ -273,7 +273,8 @@ class Shapes:
                 return draft.Array(self._item(item))
             case TupleType(items=items, required=required, rest=rest, tail=tail):
                 more = self._item(union([rest, *tail])) if rest else None
-                shape = draft.Tuple(tuple([self._item(item) for item in items]), required, more)
+                first = tuple([self._item(item) for item in items])
+                shape = draft.Tuple(first, required, more, labels=type_.labels)
                 if not (rest and tail):
                     return shape
                 last = tuple([self._item(item) for item in tail])
@@ -328,7 +329,7 @@ class Shapes:
             return draft.Object((), every)
         keyed = tuple(
             draft.Keyed(
-                self._leftovers.key_pattern(each.key, type_.props),
+                self._patterns.key_pattern(each.key, type_.props),
                 self._value(each.type()),
                 spell_key(each.key),
             )
@@ -346,7 +347,7 @@ class Shapes:
         return self._value(union([each.type() for each in indexes])) if indexes else None
 
     def _property(self, name: str, prop: Prop) -> draft.Property | None:
-        self._span, doc = prop.span, prop.doc
+        self._span = prop.span
         self._path.append(name)
         try:
             if stays_behind(prop, self._operators):
@@ -356,8 +357,8 @@ class Shapes:
             if optional and self._drops_code and (code := code_in(type_, self._operators)):
                 self._entry.dropped[".".join(self._path)] = code.at(prop.span)
                 return None
-            shape, constraints = self._value(type_), self._leftovers.of(type_, prop.span)
-            doc = _with_format(doc, type_)
+            shape, constraints = self._value(type_), self._patterns.of(type_, prop.span)
+            constraints += _format_of(type_, prop.span)
             if shape is Primitive.NEVER:
                 self._warn_if_emptied(name, type_, prop.operands)
         except OverLimit:
@@ -366,7 +367,7 @@ class Shapes:
             shape, optional, constraints = self._refuse(problem), True, ()
         finally:
             self._path.pop()
-        return draft.Property(name, shape, optional, prop.span, doc, constraints)
+        return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)
 
 
 def _sole_member(type_: Type) -> Type | None:
@@ -377,9 +378,9 @@ def _sole_member(type_: Type) -> Type | None:
     return others[0] if len(others) == 1 else None
 
 
-def _with_format(doc: Doc, type_: Type) -> Doc:
-    """A `Date` or a `URL` is a string, and its doc says of what kind."""
+def _format_of(type_: Type, span: Span) -> SchemaRules:
+    """A `Date` or a `URL` is a string of a certain format."""
     match _sole_member(type_):
-        case Foreign(name=name) if name in WRITTEN_AS_TEXT and not doc.has("format"):
-            return Doc(doc.text, (*doc.tags, ("format", WRITTEN_AS_TEXT[name])))
-    return doc
+        case Foreign(name=name) if name in WRITTEN_AS_TEXT:
+            return (SchemaRule({"format": WRITTEN_AS_TEXT[name]}, span),)
+    return ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact
@@ -24,6 +25,7 @@ from ahpgen.frontends.typescript.model import (
     Infer,
     Named,
     Operands,
+    TupleType,
     Type,
     signature_of,
     union,
@@ -88,12 +90,7 @@ class Evaluator:
             case nodes.IntersectionNode(members):
                 return self._intersections.of([self.evaluate(member, env) for member in members])
             case nodes.TupleNode(elements):
-                return operators.tuple_of(
-                    [
-                        (self.evaluate(each.type, env), each.optional, each.spread)
-                        for each in elements
-                    ]
-                )
+                return self._tuple(elements, env)
             case nodes.KeyOf(operand):
                 return operators.keyof(self.evaluate(operand, env))
             case nodes.Indexed(target, key):
@@ -115,6 +112,15 @@ class Evaluator:
                 return self._first_value(node, env)
         assert isinstance(node, nodes.Invalid)
         raise Problem(node.message, node.span)
+
+    def _tuple(self, elements: tuple[nodes.Element, ...], env: Env) -> Type:
+        built = self.operators.tuple_of(
+            [(self.evaluate(each.type, env), each.optional, each.spread) for each in elements]
+        )
+        labels = tuple(each.label for each in takewhile(lambda each: not each.spread, elements))
+        if isinstance(built, TupleType) and any(labels) and len(labels) == len(built.items):
+            return TupleType(built.items, built.required, built.rest, built.tail, labels)
+        return built
 
     def _first_value(self, node: nodes.TypeOfValue, env: Env) -> Type:
         """A field that starts as one member of an enum can hold any of them."""

@@ -65,9 +65,15 @@ class TupleType(_Structural):
         required: int,
         rest: Type | None = None,
         tail: tuple[Type, ...] = (),
+        labels: tuple[str, ...] = (),
     ) -> None:
         super().__init__(items, required, rest, tail)
-        self.items, self.required, self.rest, self.tail = items, required, rest, tail
+        self.items = items
+        self.required = required
+        self.rest = rest
+        self.tail = tail
+        self.labels = labels
+        """As for the compiler, they have no say in which types are equal."""
 
     @property
     def element(self) -> Type:

@@ -70,6 +70,7 @@ class Element(NamedTuple):
     type: TypeNode
     optional: bool = False
     spread: bool = False
+    label: str = ""
 
 
 class TupleNode(NamedTuple):

@@ -71,7 +71,9 @@ class CodeParser:
                 has_default = parameter.child_by_field_name("value") is not None
                 optional = has_default or parameter.type == "optional_parameter"
                 type_ = self._declared_type(parameter, pattern)
-                elements.append(nodes.Element(type_, optional, pattern.type == "rest_pattern"))
+                spread = pattern.type == "rest_pattern"
+                label = self._reader.text(pattern) if pattern.type == "identifier" else ""
+                elements.append(nodes.Element(type_, optional, spread, label))
         arguments = nodes.TupleNode(tuple(elements), span)
         return nodes.Signature(self._types.parameters(node), arguments, self._result(node))
 

@@ -171,7 +171,8 @@ class TypeParser:
             case "required_parameter" | "optional_parameter":
                 spread = field(node, "name").type == "rest_pattern"
                 optional = node.type == "optional_parameter"
-                return nodes.Element(self.type(field(node, "type")), optional, spread)
+                label = self._reader.text(field(node, "name"))
+                return nodes.Element(self.type(field(node, "type")), optional, spread, label)
             case "optional_type":
                 return nodes.Element(self._type_inside(node), optional=True)
             case "rest_type":

@@ -21,7 +21,7 @@ _NAME_ATTRIBUTES: dict[type, tuple[str, ...]] = {
     ir.ErrorCode: ("enum",),
     ir.Action: ("structs",),
 }
-_WITHOUT_NAMES = (ir.Doc, ir.Bounds, ir.Constraint)
+_WITHOUT_NAMES = (ir.Doc, ir.Constraints, ir.Usage)
 
 
 @dataclass

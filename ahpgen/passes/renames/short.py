@@ -263,7 +263,7 @@ class _Namer:
 
 
 def _plain_alias_of(found: ir.Declaration) -> str:
-    if not isinstance(found, ir.Alias) or found.constraints or found.bounds != ir.NO_BOUNDS:
+    if not isinstance(found, ir.Alias) or found.constraints:
         return ""
     return found.type.name if isinstance(found.type, ir.Ref) else ""
 

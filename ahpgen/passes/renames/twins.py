@@ -42,10 +42,25 @@ class Twins:
         return self._outlines[name]
 
     def _bare(self, found: ir.Declaration) -> ir.Declaration:
-        found = replace(found, name="", file="", doc=ir.NO_DOC, source_names=(), synthetic=True)
+        found = replace(
+            found,
+            name="",
+            file="",
+            module="",
+            usage=ir.ANY_USAGE,
+            doc=ir.NO_DOC,
+            source_names=(),
+            synthetic=True,
+        )
         if isinstance(found, ir.Struct):
             fields = (
-                replace(each, type=self._plain(each.type), doc=ir.NO_DOC, declared_in="")
+                replace(
+                    each,
+                    type=self._plain(each.type),
+                    doc=ir.NO_DOC,
+                    usage=ir.ANY_USAGE,
+                    declared_in="",
+                )
                 for each in found.fields
             )
             return replace(found, fields=tuple(fields))
@@ -60,6 +75,6 @@ class Twins:
         if isinstance(type_, ir.Nullable):
             return replace(type_, inner=self._plain(type_.inner))
         alias = self._protocol.types[type_.name] if isinstance(type_, ir.Ref) else None
-        if not isinstance(alias, ir.Alias) or alias.constraints or alias.bounds != ir.NO_BOUNDS:
+        if not isinstance(alias, ir.Alias) or alias.constraints:
             return type_
         return self._plain(alias.type) if isinstance(alias.type, ir.Ref) else alias.type

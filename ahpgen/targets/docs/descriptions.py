@@ -1,25 +1,30 @@
 """What the reference says of one type: its notes, and a table of fields, values or members."""
 
-from dataclasses import astuple
-
 from ahpgen import ir
-from ahpgen.backend.comments import NOTES
+from ahpgen.backend.comments import NOTES, doc_of
 from ahpgen.backend.markdown import code, fenced, json_text, table
 from ahpgen.backend.unions import Path, member_paths
 from ahpgen.backend.views import view_of
 from ahpgen.targets.docs.links import Links
 
-_LIMITS = (
-    "At least {}.",
-    "At most {}.",
-    "More than {}.",
-    "Less than {}.",
-    "Length at least {}.",
-    "Length at most {}.",
-    "Items: at least {}.",
-    "Items: at most {}.",
-)
-"""In the order of the fields of `Bounds`."""
+_LIMITS = {
+    "minimum": "At least {}.",
+    "maximum": "At most {}.",
+    "exclusive_minimum": "More than {}.",
+    "exclusive_maximum": "Less than {}.",
+    "min_length": "Length at least {}.",
+    "max_length": "Length at most {}.",
+    "min_items": "Items: at least {}.",
+    "max_items": "Items: at most {}.",
+}
+
+
+def annotated(described: ir.Field | ir.NamedType) -> ir.Doc:
+    """Its doc comment, with notes on its format and its default."""
+    doc = doc_of(described)
+    if format_ := described.constraints.format:
+        return ir.Doc(doc.text, (("format", format_), *doc.tags))
+    return doc
 
 
 def with_notes(doc: ir.Doc, *, skip: str = "") -> str:
@@ -35,11 +40,9 @@ def with_notes(doc: ir.Doc, *, skip: str = "") -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _limits(bounds: ir.Bounds) -> str:
-    if bounds == ir.NO_BOUNDS:
-        return ""
-    pairs = zip(_LIMITS, astuple(bounds), strict=True)
-    return " ".join(phrase.format(limit) for phrase, limit in pairs if limit is not None)
+def _limits(constraints: ir.Constraints) -> str:
+    limits = ((phrase, getattr(constraints, name)) for name, phrase in _LIMITS.items())
+    return " ".join(phrase.format(limit) for phrase, limit in limits if limit is not None)
 
 
 def describe(declared: ir.Declaration, links: Links) -> list[str]:
@@ -48,7 +51,7 @@ def describe(declared: ir.Declaration, links: Links) -> list[str]:
 
 
 def _alias(alias: ir.Alias, links: Links) -> list[str]:
-    return [f"Type: {links.spell(alias.type)}. {_limits(alias.bounds)}"]
+    return [f"Type: {links.spell(alias.type)}. {_limits(alias.constraints)}"]
 
 
 def _enum(enum: ir.Enum, links: Links) -> list[str]:
@@ -70,9 +73,11 @@ def _enum(enum: ir.Enum, links: Links) -> list[str]:
 def _struct(struct: ir.Struct, links: Links) -> list[str]:
     rows = []
     for field in (*struct.tags, *struct.stored):
-        secret, about = "**Secret.**" * field.sensitive, links.prose.cell(with_notes(field.doc))
-        notes = " ".join(filter(None, (secret, about, _limits(field.bounds))))
-        rows.append((code(field.name) + "?" * (not field.required), links.spell(field.type), notes))
+        secret = "**Secret.**" if field.sensitive else ""
+        about = links.prose.cell(with_notes(annotated(field)))
+        notes = " ".join(filter(None, (secret, about, _limits(field.constraints))))
+        key = code(field.name) if field.required else f"{code(field.name)}?"
+        rows.append((key, links.spell(field.type), notes))
     rows += ((code(each.written), links.spell(each.type), "") for each in struct.keyed)
     if struct.extra is not ir.Primitive.ANY:
         rows.append(("any other", links.spell(struct.extra), ""))
@@ -85,7 +90,7 @@ def _union(union: ir.Union, links: Links) -> list[str]:
         about = links.protocol.types[member.name].doc.text if isinstance(member, ir.Ref) else ""
         rows.append(("<br>".join(map(_way, ways)), links.spell(member), links.prose.summary(about)))
     if union.tag is None:
-        rest = " An object that resembles none of them is kept as it came." * union.open
+        rest = " An object that resembles none of them is kept as it came." if union.open else ""
         return [f"One of these.{rest}", table(("", "Type", "Description"), rows)]
     others = "kept as it came" if union.open else "refused"
     intro = f"One of these, chosen by {code(union.tag)}. An unknown variant is {others}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, table, text
-from ahpgen.targets.docs.descriptions import describe, with_notes
+from ahpgen.targets.docs.descriptions import annotated, describe, with_notes
 from ahpgen.targets.docs.diagram import Diagram, state_diagram
 from ahpgen.targets.docs.examples import json_block
 from ahpgen.targets.docs.links import Links
@@ -85,7 +85,7 @@ class PageWriter(Links):
         return self.prose.blocks(with_notes(doc, skip=skip))
 
     def _type(self, declared: ir.Declaration, skip: str = "") -> list[str]:
-        return [self._description(declared.doc, skip), *describe(declared, self)]
+        return [self._description(annotated(declared), skip), *describe(declared, self)]
 
     def _action(self, view: EntryView, action: ir.Action, entry: Entry) -> None:
         view.facts = [f"Dispatched by: {_dispatchers(action)}"]
@@ -114,7 +114,7 @@ class PageWriter(Links):
             if isinstance(type_, ir.Ref) and type_.name in entry.shows:
                 declared = self.protocol.types[type_.name]
                 if declared.doc is not doc:
-                    view.blocks.append(self._description(declared.doc))
+                    view.blocks.append(self._description(annotated(declared)))
                 view.blocks += describe(declared, self)
         if errors := [*map(self._error, method.throws)]:
             view.blocks += ["**Errors:**", table(("Name", "Code", "Raised"), errors)]

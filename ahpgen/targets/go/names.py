@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import doc_of
 from ahpgen.backend.language import INT64, UINT64, Language, Naming
 from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.naming import words
@@ -99,5 +100,5 @@ class Names(Symbols):
 
     def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
         """With a note of ours as its last paragraph."""
-        text = _DEPRECATED.sub(r"\1: avoid it in new code.", self.describe(subject.doc))
+        text = _DEPRECATED.sub(r"\1: avoid it in new code.", self.describe(doc_of(subject)))
         return comment("\n\n".join(filter(None, (text, note))), indent)

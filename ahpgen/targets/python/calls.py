@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from ahpgen import ir
+from ahpgen.backend.comments import doc_of
 from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring
 from ahpgen.backend.tables import MethodTable
 from ahpgen.targets.python.annotations import Annotations
@@ -29,7 +30,7 @@ class Call:
             extras = types.of(ir.MapOf(ir.Primitive.ANY), "None")
             variables.append(Variable("extra_fields", extras, "None", ""))
             self.parameters = ["*", *(each.declaration for each in variables)]
-            arguments = [(labels[each.name], types.names.describe(each.doc)) for each in given]
+            arguments = [(labels[each.name], types.names.describe(doc_of(each))) for each in given]
         elif method.params and method.params_required:
             self.parameters = [f"params: {types.of(method.params)}", "/"]
         elif method.params:

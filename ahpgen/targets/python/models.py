@@ -51,7 +51,7 @@ class ModelClass:
         self.secrets = [labels[each.name] for each in struct.fields if each.sensitive]
         keys = {labels[each.name]: each.name for each in struct.stored}
         self.wire_keys = {name: key for name, key in keys.items() if name != key}
-        self.only_keys = struct.other_keys
+        self.only_keys = closed.patterns if (closed := struct.constraints.closed) else None
 
 
 class UnknownClass:

@@ -1,10 +1,10 @@
 """Writes constraints into the schema of their type: in place where they fit, or else in `allOf`."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from ahpgen.constraints import BOUND_KEYWORDS, NOTES, passes_null
-from ahpgen.ir import Constraint
+from ahpgen.constraints.rules import BOUND_KEYWORDS, NOTES, passes_null
+from ahpgen.constraints.typed import to_rules
+from ahpgen.ir import Constraints
 from ahpgen.targets.schema.routing import Schema
 
 _IN_PLACE = frozenset(
@@ -15,9 +15,9 @@ _CLOSING = ("additionalProperties", "unevaluatedProperties")
 
 
 def constrained(
-    schema: Schema, constraints: Iterable[Constraint], *, null_is_absent: bool = False
+    schema: Schema, constraints: Constraints, *, null_is_absent: bool = False
 ) -> Schema:
-    for each in constraints:
+    for each in to_rules(constraints):
         if null_is_absent and not passes_null(each):
             rule = {"x-constraint": "unless null", "if": {"type": "null"}, "else": each.schema}
             schema = _beside(schema, rule)
@@ -28,6 +28,8 @@ def constrained(
 
 def _merged(schema: Schema, rule: Schema) -> Schema:
     keyword, value = next(iter(rule.items()))
+    if keyword == "minItems" and "minItems" in schema:
+        return schema | {keyword: max(value, schema[keyword])}  # A tuple has one of its own.
     if keyword in _IN_PLACE and all(schema.get(key, each) == each for key, each in rule.items()):
         return schema | rule
     positions = schema.get("prefixItems", [])

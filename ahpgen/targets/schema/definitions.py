@@ -1,19 +1,19 @@
 """The JSON Schema of each type. Constraints aside, a value passes exactly if the models decode it.
 
-Keywords that start with `x-` hold what JSON Schema cannot say. Validators pass over them, and the
+Keywords that start with `x-` hold what JSON Schema cannot say. Validators ignore them, and the
 JSON Schema front end reads them back.
 """
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from operator import or_
-from typing import Any, assert_never
+from typing import assert_never
 from urllib.parse import quote
 
 from ahpgen import ir
 from ahpgen.backend.comments import comment_text
-from ahpgen.constraints import BOUND_KEYWORDS, reached
+from ahpgen.constraints.rules import reached
+from ahpgen.constraints.typed import to_rules
 from ahpgen.graphs import closure
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
 from ahpgen.targets.schema.constraints import constrained
@@ -50,7 +50,7 @@ class SchemaBuilder:
         wanted = types if names is None else closure(names, lambda x: ir.names_used_by(types[x]))
         used = [each for name, each in types.items() if name in wanted]
         fields = [field for each in used if isinstance(each, ir.Struct) for field in each.fields]
-        copies = reached(rule for each in (*used, *fields) for rule in each.constraints)
+        copies = reached(rule for each in (*used, *fields) for rule in to_rules(each.constraints))
         schemas = {each.name: self._built(each.name) for each in used}
         return schemas | {name: _copy(copies[name]) for name in sorted(copies)}
 
@@ -65,10 +65,10 @@ class SchemaBuilder:
             case ir.Union():
                 body = self._union(declared)
             case ir.Alias():
-                body = _bounded(self.type(declared.type), declared.bounds)
+                body = self.type(declared.type)
             case _:
                 assert_never(declared)
-        return _documented(constrained(body, declared.constraints), declared.doc)
+        return _documented(constrained(body, declared.constraints), declared)
 
     def type(self, type_: Type) -> Schema:
         """The schema of a type expression. Its references point into `definitions`."""
@@ -141,9 +141,8 @@ class SchemaBuilder:
             schema = _or_null(schema)  # The source names null, so it is a state of its own.
         if field.sensitive:
             schema["x-sensitive"] = True
-        schema = _bounded(schema, field.bounds)
         schema = constrained(schema, field.constraints, null_is_absent=optional)
-        return _documented(schema, field.doc)
+        return _documented(schema, field)
 
     def _enum(self, enum: ir.StringEnum | ir.IntegerEnum) -> Schema:
         kind = "string" if isinstance(enum, ir.StringEnum) else "integer"
@@ -222,23 +221,20 @@ def _combinations(mask: int) -> list[int]:
     return values
 
 
-def _bounded(schema: Schema, bounds: ir.Bounds) -> Schema:
-    limits = {keyword: getattr(bounds, name) for keyword, name in BOUND_KEYWORDS.items()}
-    limits["minItems"] = max(bounds.min_items or 0, schema.get("minItems", 0)) or None
-    return schema | {keyword: limit for keyword, limit in limits.items() if limit is not None}
-
-
 def description(doc: Doc) -> str:
     """The text as plain Markdown, which is what editors show."""
     return comment_text(Doc(doc.text))
 
 
-def _documented(body: Schema, doc: Doc) -> Schema:
+def _documented(body: Schema, described: ir.Field | ir.Declaration) -> Schema:
+    doc, usage = described.doc, described.usage
     schema: Schema = {"description": description(doc), **body} if doc.text else body
-    if words := (doc.get("format") or "").split():
-        schema["format"] = words[0]
-    if (default := doc.get("default")) is not None:
-        schema |= _default(default)
+    if usage.default:
+        schema["default"] = usage.default.value
+    if usage.read_only:
+        schema["readOnly"] = True
+    if usage.write_only:
+        schema["writeOnly"] = True
     if (reason := doc.get("deprecated")) is not None:
         schema["deprecated"] = True
         if reason:
@@ -246,13 +242,3 @@ def _documented(body: Schema, doc: Doc) -> Schema:
     if since := doc.get("since"):
         schema["x-since"] = since
     return schema | {f"x-{flag}": True for flag in _FLAGS if doc.has(flag)}
-
-
-def _default(text: str) -> Schema:
-    """A `@default` is often prose, which the keyword has no room for."""
-    try:
-        value: Any = json.loads(text.strip("`"))
-        json.dumps(value, allow_nan=False)
-    except (ValueError, RecursionError):
-        return {}
-    return {"default": value}

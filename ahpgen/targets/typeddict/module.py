@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.comments import doc_of
 from ahpgen.backend.language import Language, Naming
 from ahpgen.backend.python import syntax
 from ahpgen.backend.python.syntax import INDENT, literal
@@ -76,7 +77,7 @@ class Module:
     def _declare(self, each: ir.Declaration) -> None:
         if each.name in self._written:
             return
-        name, about = self._names.types[each.name], self._names.describe(each.doc)
+        name, about = self._names.types[each.name], self._names.describe(doc_of(each))
         match each:
             case ir.Struct():
                 self._written[each.name] = self._struct(name, about, each)
@@ -111,7 +112,7 @@ class Module:
         for field in struct.fields:
             text = self._tag(struct, field) or self._quoted(field.type)
             text = text if field.required else f"{self._use('NotRequired')}[{text}]"
-            entries.append(Entry(field.name, text, self._names.describe(field.doc)))
+            entries.append(Entry(field.name, text, self._names.describe(doc_of(field))))
         self._use("TypedDict")
         # To pyright, a key would hide the type of the same name from the other annotations.
         taken = {*keyword.kwlist, *re.findall(r"\w+", " ".join(map(_code_of, entries)))}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ahpgen import ir
+from ahpgen.backend.comments import doc_of
 from ahpgen.backend.language import Language, Naming
 from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.naming import pascal_case, snake_case
@@ -63,7 +64,8 @@ class Names(Symbols):
 
     def doc(self, subject: Subject, indent: str = "", tags: Sequence[str] = ()) -> str:
         """`tags` state what the type cannot, as ahpgen's own front end reads it."""
-        doc, lines = subject.doc, [f"@{tag}" for tag in tags]
+        doc = doc_of(subject)
+        lines = [f"@{tag}" for tag in tags]
         if subject.deprecated is not None:
             reason = comment_safe(self.describe(ir.Doc(subject.deprecated)))
             lines.append(f"@deprecated {reason}".rstrip())

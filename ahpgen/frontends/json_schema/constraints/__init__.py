@@ -1,0 +1,1 @@
+"""What a schema demands of a value beyond its shape."""

@@ -1,0 +1,1 @@
+"""Schemas merged with those that they extend, and questions about the result."""

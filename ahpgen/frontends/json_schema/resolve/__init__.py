@@ -1,0 +1,1 @@
+"""From files to schemas: keywords, references, and the catalog of those that get a name."""

@@ -1,0 +1,155 @@
+"""The way in for JSON and YAML sources: schemas, and the API documents that hold them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from ahpgen.diagnostics import InputError, Report
+from ahpgen.draft import Definition, Draft, Enumeration
+from ahpgen.frontends.api_documents import read_api_parts
+from ahpgen.frontends.json_schema.lower.forwarders import drop_forwarders, merge_repeats
+from ahpgen.frontends.json_schema.lower.shaper import Shaper
+from ahpgen.frontends.json_schema.lower.subtypes import (
+    add_families,
+    widen_uses,
+    yield_names,
+)
+from ahpgen.frontends.json_schema.merge.conjunctions import Flattener, TooLarge
+from ahpgen.frontends.json_schema.merge.emptiness import warn_of_empty_schemas
+from ahpgen.frontends.json_schema.resolve.catalog import Catalog
+from ahpgen.frontends.json_schema.resolve.checks import warn_unenforced
+from ahpgen.frontends.json_schema.resolve.nodes import Node
+from ahpgen.frontends.json_schema.resolve.overrides import Overrides
+from ahpgen.frontends.json_schema.resolve.references import Library
+from ahpgen.frontends.json_schema.resolve.selection import Selection
+from ahpgen.ir import Api, Primitive
+from ahpgen.options import ReadOptions
+from ahpgen.sources import display_path
+
+__all__ = ["read_catalog", "read_json_schemas"]
+
+
+def read_json_schemas(
+    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
+) -> Draft:
+    """Read schemas and the local files that they refer to. Problems go to `report`.
+
+    Those of `files` that are in `discovered` are skipped, with a warning, if they are data.
+    """
+    overrides = Overrides(options, report)
+    found = Report() if options.include or options.skip_unsupported else report
+    catalog, apis = _read_catalog(files, discovered, options, found, overrides)
+    flatten = Flattener(catalog).flatten
+    shaper = Shaper(catalog, flatten)
+    selection = None if found is report else Selection(catalog)
+    if selection:
+        selection.leave_out_faulty(found)
+    defined = _define_all(catalog, shaper, found, selection)
+    for node, keyword in catalog.unenforced if defined else ():
+        warn_unenforced(node, keyword, found)
+    if defined:
+        warn_of_empty_schemas(
+            filter(selection.wants if selection else None, catalog.seen), flatten, found
+        )
+    for node, enum in catalog.enums.items():
+        if defined and (not selection or selection.wants(node)):
+            _check_membership(node, defined.get(enum), found)
+    if selection:
+        selection.leave_out_faulty(found)
+        report.extend(selection.relevant(found, set(map(display_path, files))))
+        kept = selection.kept()
+        defined = defined and {node: each for node, each in defined.items() if node in kept}
+    if defined is None:
+        return Draft()
+
+    widened, unions = add_families(defined, dict(shaper.discriminators.families(defined)))
+    definitions = [*defined.values(), *shaper.recursive.values()]
+    if widened:
+        sources = zip_longest(defined, definitions)
+        definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]
+    added = {entry.key for entry in catalog.entries.values() if entry.added} | {*widened.values()}
+    definitions.sort(key=lambda it: (it.key in added, not it.exported, it.path, it.span.line))
+    roots = {each.key for node, each in defined.items() if node.parent is None} - added
+    definitions = yield_names(merge_repeats(drop_forwarders(definitions)), added)
+    return Draft(
+        _favour_roots(definitions, roots),
+        apis=apis,
+        extras={each.key for each in (*defined.values(), *unions)},
+        left_out=selection.left_out if selection else [],
+        unread=selection.names if selection and options.include else set(),
+        overridden=overrides.used,
+    )
+
+
+def read_catalog(
+    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
+) -> Catalog:
+    """Find every schema that gets a name, without working out its shape."""
+    return _read_catalog(files, discovered, options, report, Overrides(options, report))[0]
+
+
+def _read_catalog(
+    files: Sequence[Path],
+    discovered: frozenset[Path],
+    options: ReadOptions,
+    report: Report,
+    overrides: Overrides,
+) -> tuple[Catalog, list[Api]]:
+    library = Library(report, overrides.apply)
+    sources = [library.add_source(path, discovered=path in discovered) for path in files]
+    schemas = [each for each in sources if each]
+    catalog = Catalog(library, options, report)
+    catalog.read(schemas)
+    apis = read_api_parts(schemas, catalog)
+    library.name_data_files()
+    return catalog, apis
+
+
+def _define_all(
+    catalog: Catalog, shaper: Shaper, report: Report, selection: Selection | None
+) -> dict[Node, Definition] | None:
+    """`None` after an error. An added type that has no shape only takes any value."""
+    defined: dict[Node, Definition] = {}
+    is_sound = True
+    for node, entry in catalog.entries.items():
+        if selection and not selection.wants(node):
+            continue
+        try:
+            defined[node] = shaper.define(node)
+        except InputError as error:
+            if entry.added:
+                report.extend(replace(each, severity="warning") for each in error.diagnostics)
+                if not entry.table:
+                    defined[node] = shaper.declare(node, Primitive.ANY)
+                continue
+            if selection and catalog.options.skip_unsupported:
+                selection.leave_out(node, error.diagnostics[0])
+                continue
+            report.extend(error.diagnostics)
+            is_sound = False
+            if isinstance(error, TooLarge):
+                break
+    return defined if is_sound else None
+
+
+def _favour_roots(definitions: list[Definition], roots: set[str]) -> list[Definition]:
+    """A root keeps its name when one of its own definitions has the same."""
+    taken = {(each.path, each.name) for each in definitions if each.key in roots}
+    return [
+        replace(each, exported=False)
+        if each.key not in roots and (each.path, each.name) in taken
+        else each
+        for each in definitions
+    ]
+
+
+def _check_membership(node: Node, enum: Definition | None, report: Report) -> None:
+    values = node.keywords.get("enum", [node.keywords.get("const")])
+    members = enum.shape.members if enum and isinstance(enum.shape, Enumeration) else ()
+    if not all(any(member.value == value for member in members) for value in values):
+        report.error(
+            "`x-member-of` must name an enum that has `x-enum-varnames` and holds this value",
+            node.span("x-member-of"),
+            "Add the value to that enum, or remove the keyword.",
+        )
