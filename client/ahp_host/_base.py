@@ -115,8 +115,9 @@ class BaseHost(Closing):
                 await connection.wait_ended()
         finally:
             self._connections.remove(connection)
+            followed = list(connection.subscriptions)
             self._handshakes.leave(connection)
-            self._on_left(connection)
+            self._on_left(connection, followed)
 
     def _cut(self) -> None:
         for connection in self._connections:
@@ -231,7 +232,7 @@ class BaseHost(Closing):
     def _on_unsubscribed(self, connection: HostConnection, channel: str) -> None:
         """After a client has stopped following a channel."""
 
-    def _on_left(self, connection: HostConnection) -> None:
+    def _on_left(self, connection: HostConnection, followed: list[str]) -> None:
         """After a connection has ended."""
 
 

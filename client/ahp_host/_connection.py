@@ -45,7 +45,6 @@ class HostConnection(ServerCommandSender):
     ) -> None:
         self.client = Client("")
         self.subscriptions: MutableSet[str] = _Subscriptions(self, followers)
-        self._limits = limits
         receiver = _Receiver(self, on_request, on_notification)
         self._peer = _Peer(transport, receiver, limits, checks_models)
 
@@ -68,22 +67,15 @@ class HostConnection(ServerCommandSender):
         return rpc.decode_result(method, await self._peer.call(method.name, params))
 
     def notify(self, method: str, params: Any = None, /) -> None:
-        self.deliver([self._peer.frame(method, params)])
+        self._peer.notify(method, params)
 
     def send_raw(self, frame: str) -> None:
         """Send any text, such as a broken frame."""
-        self.deliver([frame])
+        self._peer.send(frame)
 
     def deliver(self, frames: Sequence[str]) -> None:
-        """Queue frames that belong together, or drop a client that has fallen too far behind."""
-        peer = self._peer
-        if peer.backlog > self._limits.backlog + peer.largest_burst:
-            log.warning("dropped the client %r, which does not keep up", self.client_id)
-            self.cut()
-            return
-        for frame in frames:
-            peer.send(frame)
-        peer.largest_burst = max(peer.largest_burst, sum(map(len, frames)))
+        """Queue frames that belong together. A client that has fallen too far behind is dropped."""
+        self._peer.send_burst(frames)
 
     def cut(self) -> None:
         """Drop the connection, and with it the frames that are still queued."""
@@ -99,9 +91,11 @@ class HostConnection(ServerCommandSender):
 
 class _Peer(rpc.Peer):
     def __init__(
-        self, transport: Transport, receiver: rpc.Receiver, limits: Limits, checks_models: bool
+        self, transport: Transport, receiver: _Receiver, limits: Limits, checks_models: bool
     ) -> None:
-        self.largest_burst = 0
+        self._connection = receiver.connection
+        self._most_behind = limits.backlog
+        self._largest_burst = 0
         """Since the queue was last empty. One big snapshot or image does not make a client slow."""
         self._checks_models = checks_models
         bounds = rpc.Limits(
@@ -113,8 +107,17 @@ class _Peer(rpc.Peer):
         return encode(value, check=self._checks_models)
 
     def send(self, frame: str) -> None:
-        self.largest_burst = max(self.largest_burst, len(frame)) if self.backlog else len(frame)
-        super().send(frame)
+        self.send_burst([frame])
+
+    def send_burst(self, frames: Sequence[str]) -> None:
+        if self.backlog > self._most_behind + self._largest_burst:
+            log.warning("dropped the client %r, which does not keep up", self._connection.client_id)
+            self._connection.cut()
+            return
+        size = sum(map(len, frames))
+        self._largest_burst = max(self._largest_burst, size) if self.backlog else size
+        for frame in frames:
+            super().send(frame)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from ahp_host._catalog import Catalog
 from ahp_host._connection import HostConnection
 from ahp_host._errors import StoreError
 from ahp_host._input_needed import mirror
-from ahp_host._limits import Limits
+from ahp_host._limits import DEEPEST_JSON, Limits, is_too_deep
 from ahp_host._listener import LOOPBACK, Listener, is_loopback
 from ahp_host._presence import Presence
 from ahp_host._runner import Runner
@@ -26,8 +26,6 @@ from ahp_host._sessions import SessionCommands
 from ahp_host._store import Store
 
 _KEEPALIVE_SECONDS = 20
-_DEEPEST_PARAMS = 100
-"""Params end up inside snapshots, which must stay well within Python's recursion limit."""
 
 
 class Host(BaseHost):
@@ -179,13 +177,13 @@ class Host(BaseHost):
         return ahp.FetchTurnsResult()
 
     async def _answer(self, connection: HostConnection, method: str, raw: Any) -> Any:
-        if _is_too_deep(raw):
-            raise InvalidParamsError(f"the params are more than {_DEEPEST_PARAMS} levels deep")
+        if is_too_deep(raw):
+            raise InvalidParamsError(f"the params are more than {DEEPEST_JSON} levels deep")
         return await super()._answer(connection, method, raw)
 
     def _read_notification(self, connection: HostConnection, method: str, raw: Any) -> Any:
-        if _is_too_deep(raw):
-            raise ProtocolError(f"the params are more than {_DEEPEST_PARAMS} levels deep")
+        if is_too_deep(raw):
+            raise ProtocolError(f"the params are more than {DEEPEST_JSON} levels deep")
         try:
             return super()._read_notification(connection, method, raw)
         except ahp.DecodeError as error:
@@ -246,9 +244,14 @@ class Host(BaseHost):
         connection.client.unloaded_turns.pop(channel, None)
         self._presence.remove_unless_following(connection.client, channel)
 
-    def _on_left(self, connection: HostConnection) -> None:
-        if not connection.client.connections:
-            self._presence.await_return(connection.client_id)
+    def _on_left(self, connection: HostConnection, followed: list[str]) -> None:
+        client = connection.client
+        if not client.connections:
+            self._presence.await_return(client.id)
+            return
+        # The client came back before this connection was known to be dead.
+        for channel in followed:
+            self._presence.remove_unless_following(client, channel)
 
 
 def _by_id(given: Collection[AgentFunction | Agent]) -> dict[str, Agent]:
@@ -260,17 +263,3 @@ def _by_id(given: Collection[AgentFunction | Agent]) -> dict[str, Agent]:
         if agents.setdefault(agent.id, agent) is not agent:
             raise ValueError(f"two agents have the id {agent.id!r}; set one with `Agent(id=...)`")
     return agents
-
-
-def _is_too_deep(value: object) -> bool:
-    level = [value]
-    for _ in range(_DEEPEST_PARAMS):
-        level = [
-            item
-            for each in level
-            if isinstance(each, dict | list)
-            for item in (each.values() if isinstance(each, dict) else each)
-        ]
-        if not level:
-            return False
-    return True

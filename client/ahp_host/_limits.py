@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ahp_client.transports import MAX_FRAME_SIZE
 
+DEEPEST_JSON = 100
+"""What comes from outside ends up in snapshots, which must stay within Python's recursion limit."""
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Limits:
@@ -27,3 +30,17 @@ class Limits:
         for name in ("replay_actions", "replay_size", "grace_seconds"):
             if getattr(self, name) < 0:
                 raise ValueError(f"`{name}` must not be negative")
+
+
+def is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(DEEPEST_JSON):
+        level = [
+            item
+            for each in level
+            if isinstance(each, dict | list)
+            for item in (each.values() if isinstance(each, dict) else each)
+        ]
+        if not level:
+            return False
+    return True

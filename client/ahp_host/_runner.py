@@ -1,6 +1,7 @@
 """Runs agents: one task for each active turn, and the next waiting message when that ends."""
 
 import asyncio
+import contextvars
 import copy
 import inspect
 import uuid
@@ -41,6 +42,8 @@ class Runner:
         """By chat, the task of a turn that is over."""
         self._senders: dict[str, dict[str, Client]] = {}
         """By chat and id, who sent each waiting message."""
+        self._context = contextvars.copy_context()
+        """A queued turn is started by the one before it, whose variables it must not inherit."""
         self._is_closing = False
 
     def recover(self, chat: str) -> None:
@@ -128,7 +131,8 @@ class Runner:
         model = chosen_model(agent, active.message)
         turn = Turn(run, active.message, model=model, settings=copy.deepcopy(values))
         work = self._serve(run, agent, turn, self._stopping.get(chat))
-        task = self._tasks[run] = asyncio.create_task(work, name=f"ahp_host agent {agent.id}")
+        task = asyncio.create_task(work, name=f"ahp_host {agent.id}", context=self._context.copy())
+        self._tasks[run] = task
         task.add_done_callback(lambda _: self._on_done(run))
 
     async def _serve(

@@ -59,6 +59,7 @@ class Store:
         self._room: dict[str, int] = {}
         """By channel, how much more its log may grow before a new snapshot replaces it."""
         self._reserved = 0
+        self._has_removed = False
         with ExitStack() as stack:
             try:
                 self._database = self._open(stack)
@@ -98,6 +99,7 @@ class Store:
 
     def remove(self, uri: str) -> None:
         del self._room[uri]
+        self._has_removed = True
         self._write("DELETE FROM channels WHERE uri = ?", uri)
         self._write("DELETE FROM actions WHERE channel = ?", uri)
         self._write("DELETE FROM sessions WHERE uri = ?", uri)
@@ -115,6 +117,10 @@ class Store:
             with self._database:
                 for statement, values in writes:
                     self._database.execute(statement, values)
+            if self._has_removed:
+                # Until then, the write-ahead log has what was removed.
+                self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._has_removed = False
         except sqlite3.Error as error:
             raise StoreError(f"cannot write {self._path}: {error}") from error
 

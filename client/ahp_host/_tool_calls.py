@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import ahp_types as ahp
 from ahp_host._errors import ToolDeniedError, ToolError, public_message
+from ahp_host._limits import is_too_deep
 from ahp_host._parts import find_call, plain_text
 from ahp_host._run import Run
 
@@ -131,7 +132,8 @@ class ToolCall:
             text = value if isinstance(value, str) else _json_text(value)
             result.content = [ahp.ToolResultTextContent(text=text)]
             if isinstance(value, dict):
-                result.structured_content = json.loads(text, parse_constant=str)
+                data = json.loads(text, parse_constant=str)
+                result.structured_content = None if is_too_deep(data) else data
         return result
 
     def _end(self, result: ahp.ToolCallResult) -> None:

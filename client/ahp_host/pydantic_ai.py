@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import ahp_types as ahp
@@ -48,7 +48,7 @@ def from_pydantic_ai(
     choices = dict(models or {})
 
     async def run(turn: Turn) -> None:
-        bridge = _Bridge(turn, client_tools, {})
+        bridge = _Bridge(turn, client_tools)
         given: Any = deps(turn) if deps else None
         usage = ai.RunUsage()
         try:
@@ -67,7 +67,10 @@ def from_pydantic_ai(
             _report(turn, usage)
             raise
         _report(turn, usage)
-        if result.output is not None and not isinstance(result.output, str):
+        if isinstance(result.output, str):
+            if bridge.is_output_a_call:
+                await turn.say(result.output)
+        elif result.output is not None:
             text = to_json(result.output, indent=2, serialize_unknown=True).decode()
             await turn.say(f"\n\n```json\n{text}\n```")
 
@@ -91,8 +94,10 @@ class _Bridge(AbstractCapability[Any]):
 
     turn: Turn
     offers_client_tools: bool
-    open_calls: dict[str, ToolCall]
+    open_calls: dict[str, ToolCall] = field(default_factory=dict)
     """By the model's id for each."""
+    is_output_a_call: bool = False
+    """The model gave the run's output by calling a tool, so it has not been shown as text."""
 
     async def show(
         self, ctx: ai.RunContext[Any], events: AsyncIterable[ai.AgentStreamEvent]
@@ -109,6 +114,8 @@ class _Bridge(AbstractCapability[Any]):
                     | ai.PartDeltaEvent(delta=ai.ThinkingPartDelta(content_delta=str(text)))
                 ):
                     await self.turn.think(text)
+                case ai.FinalResultEvent(tool_name=name):
+                    self.is_output_a_call = name is not None
                 case ai.FunctionToolResultEvent(part=result):
                     self._end_call(result)
                     if steering := self.turn.take_steering():

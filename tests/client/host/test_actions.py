@@ -273,3 +273,13 @@ async def test_a_client_that_returns_in_time_keeps_its_calls():
             assert await two.dispatch(completion(need, "seen"), one.chat) is None
         assert answer_of(await one.ended()) == "seen"
         await one.call("ping")
+
+
+async def test_a_client_that_is_back_before_its_old_connection_ends():
+    async with chatting(echo) as (host, one), wire(host, "two") as old:
+        await old.join()
+        await old.do(offer("two", "look"), SESSION)
+        async with wire(host, "two"):
+            await one.wait(lambda: one.session.active_clients)
+            await old.transport.aclose()
+            await one.wait(lambda: not one.session.active_clients)

@@ -1,8 +1,10 @@
 """What an agent can do with its turn, and what becomes of it when the turn ends."""
 
 import asyncio
+import json
 import sys
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import pytest
@@ -399,3 +401,29 @@ async def test_steering_that_the_agent_takes_stays_in_the_transcript():
         assert [part.content for part in (await client.ended()).response_parts] == ["left", "LEFT"]
         await client.call("ping")
         assert (client.state.steering_message, client.state.active_turn) == (None, None)
+
+
+async def test_a_queued_turn_does_not_inherit_the_variables_of_the_one_before():
+    user = ContextVar("user", default="nobody")
+
+    async def agent(turn):
+        yield user.get()
+        user.set(turn.text)
+        await asyncio.sleep(0.02)
+
+    async with chatting(agent) as (_, client):
+        await asyncio.gather(client.do(pending("a")), client.do(pending("b")))
+        await client.wait(lambda: len(client.state.turns) == 2)
+    assert [answer_of(turn) for turn in client.state.turns] == ["nobody", "nobody"]
+
+
+async def test_a_result_too_deep_for_a_snapshot_is_kept_as_text():
+    text = '{"a": ' * 200 + "1" + "}" * 200
+
+    async def agent(turn):
+        async with turn.tool_call("fetch", confirm=False) as call:
+            call.complete(json.loads(text))
+
+    async with chatting(agent) as (_, client):
+        [call] = calls_of(await client.prompt())
+    assert (call.content[0].text, call.structured_content) == (text, None)

@@ -198,3 +198,9 @@ except ImportError as error:
     print(error)
 """
     assert "install `ahp-client[pydantic-ai]`" in await run_python("-c", program)
+
+
+async def test_a_text_that_comes_through_an_output_tool_is_shown():
+    agent = ai.Agent(AutomaticModel(custom_output_args="Hello."), output_type=ai.ToolOutput(str))
+    async with talking(from_pydantic_ai(agent)) as (_, session):
+        assert (await session.prompt("")).text == "Hello."

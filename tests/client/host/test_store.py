@@ -129,7 +129,7 @@ async def test_no_token_is_stored_and_the_file_is_private(store):
         assert b"kept" in stored_bytes(store) and b"secret-" not in stored_bytes(store)
         assert {stat.S_IMODE(path.stat().st_mode) for path in store.parent.iterdir()} == {0o600}
         await client.call("disposeSession", SESSION)
-    assert b"kept" not in stored_bytes(store)
+        assert b"kept" not in stored_bytes(store)
 
 
 async def test_two_hosts_cannot_share_a_file(store, tmp_path):
