@@ -129,7 +129,8 @@ class Link:
         if handshake is None or resumed is None:
             handshake = await self._initialize(peer)
         self._channels.go_online(peer, handshake.protocol_version, resumed or [])
-        self._peer, self.handshake = peer, handshake
+        self._peer = peer
+        self.handshake = handshake
         self._delays = self._backoff.delays() if self._backoff else iter(())
         self._changed.set()
         self._publish(Connected(resumed=resumed is not None))

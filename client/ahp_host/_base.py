@@ -200,7 +200,8 @@ class BaseHost(Closing):
         return ahp.decode((ahp.CLIENT_NOTIFICATION_MAP.get(method) or untyped(method)).params, raw)
 
     def _on_dispatch(self, connection: HostConnection, params: ahp.DispatchActionParams) -> None:
-        channel, action = params.channel, params.action
+        channel = params.channel
+        action = params.action
         origin = ahp.ActionOrigin(client_id=connection.client_id, client_seq=params.client_seq)
         try:
             if action.type not in ahp.CLIENT_DISPATCHABLE:

@@ -13,6 +13,8 @@ from ahp_host import _summaries as summaries
 from ahp_host._hub import Hub
 from ahp_host._store import Saved
 
+_RANK_DIGITS = 16
+
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
@@ -31,7 +33,7 @@ class Catalog:
         """By session, lowest rank first."""
         self._owners: dict[str, str] = {}
         self._ranks = itertools.count(1)
-        self._cursor_prefix = f"{secrets.token_hex(4)}-"
+        self._cursor_prefix = secrets.token_hex(4)
         hub.observers.append(self._follow)
 
     def restore(self, saved: Saved) -> None:
@@ -129,12 +131,13 @@ class Catalog:
             items=[self._summary(uri, self.session(uri)) for uri in page]
         )
         if len(page) < len(uris):
-            result.next_cursor = f"{self._cursor_prefix}{self._entries[page[-1]].rank:016}"
+            rank = self._entries[page[-1]].rank
+            result.next_cursor = f"{self._cursor_prefix}-{rank:0{_RANK_DIGITS}}"
         return result
 
     def _read_cursor(self, cursor: str) -> int:
-        prefix, rank = cursor[:-16], cursor[-16:]
-        if prefix != self._cursor_prefix or not rank.isdecimal():
+        prefix, _, rank = cursor.partition("-")
+        if prefix != self._cursor_prefix or len(rank) != _RANK_DIGITS or not rank.isdecimal():
             raise InvalidParamsError("unknown cursor")
         return int(rank)
 

@@ -162,7 +162,8 @@ def _open_questions(state: ahp.ChatState, request_id: str) -> dict[str, ahp.Chat
 
 
 def _check_answers(state: ahp.ChatState, action: ahp.ChatInputCompletedAction) -> None:
-    asked, given = _open_questions(state, action.request_id), action.answers or {}
+    asked = _open_questions(state, action.request_id)
+    given = action.answers or {}
     _require(given.keys() <= asked.keys(), "the request has no such question")
     if action.response != ahp.ChatInputResponseKind.ACCEPT:
         return

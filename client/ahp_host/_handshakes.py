@@ -50,7 +50,8 @@ class Handshakes:
             # The only code on which VS Code falls back to `initialize`.
             raise NotFoundError(f"no client {params.client_id}")
         self._admit(connection, client, params.subscriptions)
-        seen, followed = params.last_seen_server_seq, connection.subscriptions
+        seen = params.last_seen_server_seq
+        followed = connection.subscriptions
         missed = self._hub.history.after(seen, followed, client.id)
         if missed is None or seen > self._hub.seq:
             snapshots = self._snapshots(client, params.subscriptions)
@@ -117,5 +118,5 @@ def negotiate(offered: Sequence[str], spoken: Sequence[str]) -> str | None:
 
 def _covers(base: list[int], version: list[int]) -> bool:
     """The caret range of SemVer: no lower, and the same up to the first part that is not 0."""
-    fixed = 1 if base[0] else 2 if base[1] else 3
+    fixed = next((index + 1 for index, part in enumerate(base) if part), len(base))
     return version >= base and version[:fixed] == base[:fixed]

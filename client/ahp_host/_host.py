@@ -137,7 +137,8 @@ class Host(BaseHost):
             raise RuntimeError("the host is not open; use it in `async with`")
 
     def _recover(self, store: Store) -> None:
-        hub, saved = self._hub, store.load()
+        hub = self._hub
+        saved = store.load()
         hub.channels.update(saved.channels)
         hub.seq = saved.seq
         hub.history.reset(saved.seq)
@@ -177,6 +178,8 @@ class Host(BaseHost):
         return ahp.FetchTurnsResult()
 
     async def _answer(self, connection: HostConnection, method: str, raw: Any) -> Any:
+        if method == "ping":
+            return None  # Whatever its params: a client that gets an error may drop the link.
         if is_too_deep(raw):
             raise InvalidParamsError(f"the params are more than {DEEPEST_JSON} levels deep")
         return await super()._answer(connection, method, raw)

@@ -57,7 +57,8 @@ def _inline_data(attachment: ahp.MessageAttachment) -> bytes | None:
 def _content(attachment: ahp.MessageAttachment, data: bytes | None) -> ai.UserContent:
     if isinstance(attachment, ahp.UnknownVariant):
         return "The user attached something that cannot be shown."
-    name, media_type = attachment.label, None
+    name = attachment.label
+    media_type = None
     if isinstance(attachment, ahp.MessageResourceAttachment):
         name = f"{name} ({attachment.uri})"
         media_type = attachment.content_type or mimetypes.guess_type(attachment.uri)[0]

@@ -119,7 +119,8 @@ class Runner:
 
     def _launch(self, chat: str, sender: Client | None) -> None:
         uri = self._catalog.owner(chat)
-        session, active = self._catalog.session(uri), self._state(chat).active_turn
+        session = self._catalog.session(uri)
+        active = self._state(chat).active_turn
         assert active is not None
         agent = self._agents[session.provider]
         if not session.title and (title := _title(active.message.text)):
@@ -189,9 +190,11 @@ class Runner:
         if self._is_closing or provider not in self._agents:
             return
         if state.steering_message:
-            kind, pending = ahp.PendingMessageKind.STEERING, state.steering_message
+            kind = ahp.PendingMessageKind.STEERING
+            pending = state.steering_message
         elif state.queued_messages:
-            kind, pending = ahp.PendingMessageKind.QUEUED, state.queued_messages[0]
+            kind = ahp.PendingMessageKind.QUEUED
+            pending = state.queued_messages[0]
         else:
             self._senders.pop(chat, None)
             return

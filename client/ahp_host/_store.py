@@ -149,11 +149,18 @@ class Store:
                 f"{self._path} has format {version}, and this release reads format {_FORMAT};"
                 " upgrade ahp-client"
             )
+        self._make_private()
         # A commit then reaches the system, which outlives the process, with no wait for the disk.
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")
         return database
+
+    def _make_private(self) -> None:
+        """A file that was made beforehand, or restored from a backup, may be readable by all."""
+        self._path.chmod(0o600)
+        with suppress(FileNotFoundError):
+            Path(f"{self._path}-wal").chmod(0o600)
 
     def _check_whole(self, channels: dict[str, StoredState], sessions: list[str]) -> None:
         named = set(sessions)

@@ -209,7 +209,8 @@ class Turn:
         await asyncio.sleep(0)
 
     async def _fetch(self, attachment: ahp.MessageResourceAttachment) -> bytes:
-        sender, label = self._run.sender, attachment.label
+        sender = self._run.sender
+        label = attachment.label
         if sender is None or not sender.connections:
             raise TurnError(f"Cannot read {label}: the client that attached it is not connected.")
         try:

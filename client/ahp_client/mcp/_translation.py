@@ -38,10 +38,13 @@ def _object_schema(schema: dict[str, Any]) -> dict[str, Any]:
     """AHP wants an object for each property, where JSON Schema also allows a boolean."""
     schema = {"type": "object", **schema}
     if isinstance(properties := schema.get("properties"), dict):
-        schema["properties"] = {
-            name: {} if each is True else {"not": {}} if each is False else each
-            for name, each in properties.items()
-        }
+        schema["properties"] = {name: _as_object(each) for name, each in properties.items()}
+    return schema
+
+
+def _as_object(schema: object) -> object:
+    if isinstance(schema, bool):
+        return {} if schema else {"not": {}}
     return schema
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import ahp_types as ahp
 from ahp_client._callbacks import call
+from ahp_client._credentials import credential_spans, replace_spans
 from ahp_client._log import log
 from ahp_client.tools._results import failed
 
@@ -75,7 +76,9 @@ class FunctionTool:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise asyncio.CancelledError from error
             log.info("the tool %s failed", self.name, exc_info=error)
-            return failed(self.name, "toolError", f"{type(error).__name__}: {error}")
+            # It goes to the host and the model, and an HTTP library's error quotes its URL.
+            message = replace_spans(str(error), credential_spans(str(error)), "[redacted]")
+            return failed(self.name, "toolError", f"{type(error).__name__}: {message}")
 
     async def _run(self, checked: pydantic.BaseModel) -> object:
         by_position = []

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import shutil
 import sqlite3
 import stat
 from contextlib import closing, suppress
@@ -130,6 +131,19 @@ async def test_no_token_is_stored_and_the_file_is_private(store):
         assert {stat.S_IMODE(path.stat().st_mode) for path in store.parent.iterdir()} == {0o600}
         await client.call("disposeSession", SESSION)
         assert b"kept" not in stored_bytes(store)
+
+
+async def test_a_file_that_came_readable_by_all_is_made_private(store, tmp_path):
+    backup = tmp_path / "backup"
+    async with chatting(echo, store=store) as (_, client):
+        await client.prompt("kept")
+        shutil.copytree(store.parent, backup, ignore=shutil.ignore_patterns("*.lock", "backup"))
+    (backup / "empty.db").touch()
+    for path in backup.iterdir():
+        path.chmod(0o644)
+    async with Host(echo, store=backup / store.name), Host(echo, store=backup / "empty.db"):
+        assert (backup / f"{store.name}-wal").exists()
+        assert {stat.S_IMODE(path.stat().st_mode) for path in backup.iterdir()} == {0o600}
 
 
 async def test_two_hosts_cannot_share_a_file(store, tmp_path):

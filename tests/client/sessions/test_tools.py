@@ -128,6 +128,16 @@ async def test_whatever_goes_wrong_is_a_failed_result():
     assert results[0].error.message == "ZeroDivisionError: division by zero"
 
 
+async def test_an_exception_takes_no_credential_to_the_agent():
+    def fetch():
+        raise OSError("401 for https://ann:hunter2@example.com/rows?api_key=k-123&page=2")
+
+    result = await run(fetch)
+    url = "https://ann:[redacted]@example.com/rows?api_key=[redacted]&page=2"
+    assert result.error.message == f"OSError: 401 for {url}"
+    assert "k-123" not in ahp.dumps(result)
+
+
 def test_what_cannot_be_a_tool_is_refused_at_once():
     def spread(*values): ...
     def opaque(lock: asyncio.Lock): ...
