@@ -35,6 +35,10 @@ _VALUE = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s"'&;]+)""")
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TOKEN_CHARACTERS = re.compile(r"[\w+=-][\w+=/.~-]*", re.ASCII)
+# `OPENAI_KEY` holds a secret and `SORT_KEY` does not, so only the value can tell.
+_KEY_NAME = re.compile(r"(?:(?<![A-Za-z])(?i:key|pat|auth)|(?<=[a-z])Key)\Z")
+_WORDS = re.compile(r"(?:[a-z]{0,15}(?:[A-Z][a-z]{1,15})*(?:ID)?|[A-Z]{1,15})\d{0,4}")
+_SHORTEST_KEY = 8
 
 
 def credential_spans(text: str) -> Iterator[Span]:
@@ -64,7 +68,14 @@ def option_values(arguments: Sequence[object]) -> Iterator[tuple[int, str]]:
 
 def is_likely_key(name: str, value: str) -> bool:
     """Whether a value looks random, and its name does not call it an id, a path or the like."""
-    return is_secret_name(f"secret {name}") and _looks_random(value)
+    return is_named_key(name, value) or (is_secret_name(f"secret {name}") and _looks_random(value))
+
+
+def is_named_key(name: str, value: str) -> bool:
+    """Whether a name ends in "key" or the like, and its value does not read as words."""
+    if len(value) < _SHORTEST_KEY or not _KEY_NAME.search(name):
+        return False
+    return not all(map(_WORDS.fullmatch, re.findall(r"[A-Za-z0-9]+", value)))
 
 
 def replace_spans(text: str, spans: Iterable[Span], mark: str) -> str:

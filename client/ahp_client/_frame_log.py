@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeAlias
 
 import ahp_types as ahp
 from ahp_client._clock import timestamp
-from ahp_client._credentials import credential_spans, option_values, replace_spans
+from ahp_client._credentials import credential_spans, is_named_key, option_values, replace_spans
 from ahp_client._files import private
 from ahp_client._jsonrpc import Message
 from ahp_client._log import log
@@ -168,7 +168,7 @@ def _mask(value: Any, secrets: list[str], keys: frozenset[str], name: str = "") 
             masked[key] = _mask(each, secrets, keys, inner)
         return masked
     if isinstance(value, str) and value:
-        if is_secret or name in keys:
+        if is_secret or name in keys or is_named_key(name, value):
             return _MASK
         for secret in secrets:
             if len(secret) >= _SHORTEST_QUOTED:

@@ -195,10 +195,11 @@ async def test_the_frame_log_masks_what_the_models_call_secret():
 
 
 async def test_the_frame_log_masks_secrets_by_name_and_by_form():
-    def settings(secret):
+    def settings(secret, key):
         return {
             "env": {"GITHUB_TOKEN": secret, "DB_PASSWORD": secret, "DB_NAME": "shop"},
             "privateKey": secret,
+            "keys": {"ACME_KEY": key, "SORT_KEY": "created_at"},
             "headers": [{"Cookie": secret}, {"name": "X-Api-Key", "value": secret}],
             "credentials": {"type": "oauth", "user": [secret], "uses": 3},
             "args": ["--api-key", secret, f"--token={secret}", "--port", "80"],
@@ -212,11 +213,11 @@ async def test_the_frame_log_masks_secrets_by_name_and_by_form():
 
     file = io.StringIO()
     async with connected(frame_log=file) as (_, client):
-        await client.notify("custom", settings("hunter2") | {"passcode": 4711})
+        await client.notify("custom", settings("hunter2", "xQ-7tLm_2Rv") | {"passcode": 4711})
         await client.ping()
     frames = [json.loads(line)["frame"] for line in file.getvalue().splitlines()]
     [logged] = [each["params"] for each in frames if each.get("method") == "custom"]
-    assert logged == settings("***") | {"passcode": "***"}
+    assert logged == settings("***", "***") | {"passcode": "***"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")

@@ -3,6 +3,8 @@
 import base64
 import json
 import logging
+import random
+import string
 from urllib.parse import quote
 
 import pytest
@@ -141,6 +143,16 @@ def test_what_is_redacted(name, value, shown, expected):
     assert redactor.data(shown) == expected
 
 
+@pytest.mark.parametrize("name", ["ACME_KEY", "GH_PAT", "--key", "acmeKey"])
+def test_a_random_key_is_found_whatever_its_alphabet(name):
+    chance = random.Random(0)
+    plain = string.ascii_letters + string.digits
+    for alphabet in (plain, f"{plain}-_", f"{plain}+/", string.ascii_uppercase + string.digits):
+        for _ in range(200):
+            key = "".join(chance.choices(alphabet, k=24))
+            assert key in variable_secrets(name, key)
+
+
 async def test_ordinary_settings_do_not_touch_a_result(tmp_path):
     env = {
         "DB_NAME": "production",
@@ -148,6 +160,9 @@ async def test_ordinary_settings_do_not_touch_a_result(tmp_path):
         "TOKEN_TTL": "3600",
         "USE_TOKEN": "true",
         "SORT_KEY": "created_at",
+        "PARTITION_KEY": "customerAccountID",
+        "PROJECT_KEY": "PROJ2024",
+        "S3_KEY": "reports/2024-q1/Summary.csv",
         "MODEL": "claude-3-5-sonnet-20241022",
         "TENANT_ID": "6f1c2f4e-0000-4000-8000-000000000001",
         "DB_HOST": "db.c9akciq32rq0abcdef.example.test",
