@@ -75,9 +75,12 @@ class Store:
             rows = query("SELECT uri, kind, state FROM channels")
             channels = {uri: self._restore(uri, kind, state) for uri, kind, state in rows}
             times = query("SELECT * FROM sessions ORDER BY modified_at, rowid").fetchall()
-            [self._reserved] = query("SELECT reserved FROM sequence").fetchone()
+            [reserved] = query("SELECT max(reserved) FROM sequence").fetchone()
         except sqlite3.Error as error:
             raise StoreError(f"cannot read {self._path}: {error}") from error
+        if not isinstance(reserved, int):
+            raise StoreError(f"{self._path} is damaged: it lacks its sequence number")
+        self._reserved = reserved
         self._check_whole(channels, [uri for uri, _, _ in times])
         return Saved(channels, times, self._reserved + 1)
 
@@ -164,8 +167,10 @@ class Store:
 
     def _check_whole(self, channels: dict[str, StoredState], sessions: list[str]) -> None:
         named = set(sessions)
-        for state in channels.values():
+        for uri, state in channels.items():
             if isinstance(state, ahp.SessionState):
+                if uri not in named:
+                    raise StoreError(f"{self._path} is damaged: it does not list the session {uri}")
                 named.update(chat.resource for chat in state.chats)
         if lacking := named - channels.keys():
             raise StoreError(f"{self._path} is damaged: it lacks the channel {min(lacking)}")

@@ -6,6 +6,7 @@ asyncio's own cannot start under the selector event loop on Windows, which Jupyt
 import asyncio
 import os
 import queue
+import re
 import signal
 import subprocess
 import sys
@@ -45,7 +46,7 @@ class Child:
         self._has_group = True
         self.takes_input = True
         self._process = process = subprocess.Popen(
-            command,
+            _batch_line(command) if _is_batch_file(command[0]) else command,
             env=env,
             cwd=cwd,
             stdin=subprocess.PIPE,
@@ -113,6 +114,23 @@ class Child:
     def _tell(self, callback: Callable[..., None], *arguments: object) -> None:
         with suppress(RuntimeError):  # The event loop is closed.
             self._loop.call_soon_threadsafe(callback, *arguments)
+
+
+def _is_batch_file(program: str) -> bool:
+    return sys.platform == "win32" and program.lower().endswith((".bat", ".cmd"))
+
+
+def _batch_line(command: Sequence[str]) -> str:
+    """Windows runs `npx.cmd` through `cmd.exe`, which would end an unquoted argument at an `&`."""
+    return " ".join(map(_quoted_for_cmd, command))
+
+
+def _quoted_for_cmd(argument: str) -> str:
+    if re.fullmatch(r"[\w@+./:\\-]+", argument):
+        return argument
+    # Backslashes escape a quote that follows them. To `cmd.exe`, only `""` keeps a quote open.
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", argument).replace('"', '""')
+    return f'"{escaped}"'
 
 
 def _start(work: Callable[..., None], *arguments: object) -> None:

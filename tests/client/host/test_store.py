@@ -6,6 +6,7 @@ import random
 import shutil
 import sqlite3
 import stat
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from tests.client.host.support import (
     pending,
     wire,
 )
-from tests.client.scripts import SESSION, start_turn, until
+from tests.client.scripts import SESSION, posix_only, start_turn, until
 
 
 @pytest.fixture
@@ -117,6 +118,10 @@ async def test_a_full_disk_stops_the_host_and_nothing_unstored_is_seen(store):
         assert seen and answer_of(turn).startswith(seen) and turn.state == "error"
 
 
+def modes_in(folder):
+    return {stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()}
+
+
 async def test_no_token_is_stored_and_the_file_is_private(store):
     async def agent(turn):
         raise ValueError("key=secret-4")
@@ -128,11 +133,12 @@ async def test_no_token_is_stored_and_the_file_is_private(store):
         await client.call("createSession", "s:/2", config={"key": "secret-5"})
         await client.prompt("kept")
         assert b"kept" in stored_bytes(store) and b"secret-" not in stored_bytes(store)
-        assert {stat.S_IMODE(path.stat().st_mode) for path in store.parent.iterdir()} == {0o600}
+        assert sys.platform == "win32" or modes_in(store.parent) == {0o600}
         await client.call("disposeSession", SESSION)
         assert b"kept" not in stored_bytes(store)
 
 
+@posix_only
 async def test_a_file_that_came_readable_by_all_is_made_private(store, tmp_path):
     backup = tmp_path / "backup"
     async with chatting(echo, store=store) as (_, client):
@@ -143,7 +149,7 @@ async def test_a_file_that_came_readable_by_all_is_made_private(store, tmp_path)
         path.chmod(0o644)
     async with Host(echo, store=backup / store.name), Host(echo, store=backup / "empty.db"):
         assert (backup / f"{store.name}-wal").exists()
-        assert {stat.S_IMODE(path.stat().st_mode) for path in backup.iterdir()} == {0o600}
+        assert modes_in(backup) == {0o600}
 
 
 async def test_two_hosts_cannot_share_a_file(store, tmp_path):
@@ -165,6 +171,8 @@ async def test_two_hosts_cannot_share_a_file(store, tmp_path):
         ("PRAGMA application_id = 0", "another program's database"),
         ("UPDATE channels SET state = '{}'", "cannot read ahp-"),
         ("DELETE FROM channels WHERE kind = 'chat'", "lacks the channel ahp-chat"),
+        ("DELETE FROM sessions", "does not list the session ahp-session"),
+        ("DELETE FROM sequence", "lacks its sequence number"),
         (None, "not a database"),
     ],
 )

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from ahp_client.mcp import McpConfigError, McpServers
+from ahp_client.mcp._child import _batch_line
 from ahp_mcp_config import encode
 from tests.client.mcp.support import SECRET, data, local, names, plain, servers_file
 from tests.client.scripts import posix_only
@@ -114,3 +115,9 @@ async def test_a_server_starts_under_a_loop_that_has_no_subprocesses(tmp_path, m
     monkeypatch.setattr(type(loop), "subprocess_exec", asyncio.AbstractEventLoop.subprocess_exec)
     async with local(tmp_path, {"p": plain("a")}) as servers:
         assert (await data(servers, "p__about"))["args"] == ["a"]
+
+
+def test_a_batch_files_arguments_are_quoted_for_cmd():
+    command = [r"C:\Program Files\npx.cmd", "-y", "@a/b", "http://h/?a&b", '{"a":"|"}', "a b\\", ""]
+    quoted = r"""-y @a/b "http://h/?a&b" "{""a"":""|""}" "a b\\" "" """.rstrip()
+    assert _batch_line(command) == rf'"C:\Program Files\npx.cmd" {quoted}'
