@@ -27,6 +27,7 @@ _NO_PONG = 1011
 _REFUSALS = (401, 403)
 _KEEPALIVE_SECONDS = 20
 _CHECKS_PER_WAIT = 4
+_CLOSE_SECONDS = 2
 
 
 class _NoFrameLog(logging.LoggerAdapter[logging.Logger]):
@@ -94,7 +95,7 @@ class WebSocket:
                 max_size=self._max_frame_size,
                 open_timeout=None,
                 ping_interval=None,
-                close_timeout=2,
+                close_timeout=_CLOSE_SECONDS,
                 logger=websocket_log(self._log),
             )
         except _RedirectError as error:
@@ -177,7 +178,10 @@ class WebSocketTransport:
     async def aclose(self) -> None:
         try:
             await self._watch.aclose()
-            await self._socket.close()
+            with suppress(TimeoutError):
+                # The library's own limit starts only once the close frame has left the buffer.
+                async with asyncio.timeout(_CLOSE_SECONDS):
+                    await self._socket.close()
         finally:
             self._socket.transport.abort()
 
@@ -242,7 +246,7 @@ async def listen(
         origins=[None, *map(Origin, origins)],
         max_size=max_frame_size,
         ping_interval=None,
-        close_timeout=2,
+        close_timeout=_CLOSE_SECONDS,
         logger=websocket_log(LOG),
     ) as listener:
         address, port, *_ = next(iter(listener.sockets)).getsockname()
