@@ -141,6 +141,7 @@ def _check_output(
     action: ahp.ChatToolCallCompleteAction | ahp.ChatToolCallContentChangedAction,
     sender: str,
 ) -> None:
+    _require(call, "no running turn has that call")
     _require(running_client(call) == sender, "that is not a call of this client's tools")
     is_failure = isinstance(action, ahp.ChatToolCallCompleteAction) and not action.result.success
     if isinstance(call, ahp.ToolCallPendingConfirmationState):

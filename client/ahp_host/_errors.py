@@ -17,8 +17,16 @@ class ToolDeniedError(ToolError):
     """The user refused a tool call, or its result. The message has the reason, if one was given."""
 
 
+def first_failure(error: BaseException) -> BaseException:
+    """A task group wraps what its tasks raise, even a single exception."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
 def public_message(subject: str, error: BaseException) -> str:
     """Other exceptions may quote keys and paths, and what clients are sent is also stored."""
+    error = first_failure(error)
     if isinstance(error, TurnError) and str(error):
         return str(error)
     return f"{subject} failed with {type(error).__name__}."

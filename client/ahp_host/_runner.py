@@ -14,7 +14,7 @@ from ahp_host import _settings as settings
 from ahp_host._agent import Agent, chosen_model
 from ahp_host._catalog import Catalog
 from ahp_host._connection import Client
-from ahp_host._errors import TurnError, public_message
+from ahp_host._errors import TurnError, first_failure, public_message
 from ahp_host._hub import Hub
 from ahp_host._log import log
 from ahp_host._parts import running_client
@@ -167,7 +167,8 @@ class Runner:
             action = ahp.ChatTurnCompleteAction(turn_id=run.turn_id, duration=run.milliseconds)
         else:
             info = ahp.ErrorInfo(
-                error_type=type(error).__name__, message=public_message("The agent", error)
+                error_type=type(first_failure(error)).__name__,
+                message=public_message("The agent", error),
             )
             action = _failed(run.turn_id, run.milliseconds, info)
         with self._hub.transaction():

@@ -11,6 +11,10 @@ def latest_first(state: ahp.ChatState) -> Iterator[ahp.Turn | ahp.ActiveTurn]:
     yield from reversed(state.turns)
 
 
+def latest_id(state: ahp.ChatState) -> str | None:
+    return next((turn.id for turn in latest_first(state)), None)
+
+
 def find_turn(state: ahp.ChatState, turn_id: str) -> ahp.Turn | ahp.ActiveTurn | None:
     return next((turn for turn in latest_first(state) if turn.id == turn_id), None)
 

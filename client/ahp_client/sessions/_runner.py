@@ -11,10 +11,10 @@ from ahp_client._following import caught_up, despite_cuts, only_streams
 from ahp_client._log import log
 from ahp_client._tasks import Tasks
 from ahp_client.core import CoreClient
-from ahp_client.errors import AhpClientError, ClosedError
+from ahp_client.errors import ActionRejectedError, AhpClientError, ClosedError
 from ahp_client.sessions._decisions import Decisions
 from ahp_client.sessions._errors import TurnCancelledError, TurnFailedError
-from ahp_client.sessions._lookup import find_turn, is_active
+from ahp_client.sessions._lookup import find_turn, is_active, latest_id
 from ahp_client.sessions._replies import Reply, reply_of
 from ahp_client.sessions._responder import Responder
 from ahp_client.sessions._steering import Steering
@@ -55,7 +55,11 @@ class Runner:
     async def steer(self, turn: Turn) -> Reply:
         steering = Steering(self._client, self._chat, turn.id, turn.message)
         async with self._steering:
-            taken_by = await steering.deliver()
+            try:
+                taken_by = await steering.deliver()
+            except asyncio.CancelledError:
+                await self._take_back(steering)
+                raise
         if taken_by is None:
             return await self.prompt(turn)
         turn.id = taken_by
@@ -78,6 +82,20 @@ class Runner:
             ended.set_exception(error)
         else:
             log.warning("a subagent may be left waiting for a reply: %r", error)
+
+    async def _take_back(self, steering: Steering) -> None:
+        """Nobody would reply to what a turn asks that the host has started with the message."""
+        try:
+            async with asyncio.timeout(self._client._channels.timeout):
+                started = await steering.take_back()
+        except ClosedError:
+            return
+        except (AhpClientError, TimeoutError) as error:
+            log.warning("the host may still have a cancelled steering message: %r", error)
+            return
+        if started:
+            self._own_turns.add(started)
+            await self._stop(started, time.monotonic())
 
     async def _see_through(self, turn: Turn, start: Callable[[], Awaitable[None]] | None) -> Reply:
         transcript = Transcript(turn.id, turn._add)
@@ -107,14 +125,20 @@ class Runner:
 
     async def _start(self, turn: Turn) -> None:
         self._lacking_tokens = await self._prepare()
-        if not find_turn(await self._wait_until_free(turn.id), turn.id):
+        while not find_turn(idle := await self._wait_until_free(turn.id), turn.id):
             self._own_turns.add(turn.id)
-            await self._chat.dispatch(
-                ahp.ChatTurnStartedAction(
-                    turn_id=turn.id, started_at=timestamp(), message=turn.message
-                )
+            started = ahp.ChatTurnStartedAction(
+                turn_id=turn.id, started_at=timestamp(), message=turn.message
             )
-            await caught_up(self._chat)
+            try:
+                await self._chat.dispatch(started)
+            except ActionRejectedError:
+                # Another client's turn may have got there first, and then this one waits again.
+                if latest_id(await caught_up(self._chat)) == latest_id(idle):
+                    raise
+            else:
+                await caught_up(self._chat)
+                return
 
     async def _wait_until_free(self, turn_id: str) -> ahp.ChatState:
         """Starting would replace an active turn, which is another client's or was given up."""
@@ -139,7 +163,11 @@ class Runner:
             if is_active(self._chat.state, turn_id):
                 duration = round((time.monotonic() - began) * 1000)
                 stop = ahp.ChatTurnCancelledAction(turn_id=turn_id, duration=duration)
-                await self._chat.dispatch(stop)
+                try:
+                    await self._chat.dispatch(stop)
+                except ActionRejectedError:
+                    if is_active(await caught_up(self._chat), turn_id):  # Else it ended meanwhile.
+                        raise
 
         self._unstopped[turn_id] = began
         try:

@@ -29,7 +29,7 @@ class Steering:
         message: ahp.Message,
     ) -> None:
         self.steered_turn = ""
-        """The id of the turn that was running when the message was sent."""
+        """The id of the turn that was running when the message arrived."""
         self._client = client
         self._chat = chat
         self._id = message_id
@@ -46,25 +46,37 @@ class Steering:
         try:
             await self._send()
             is_displaced = _is_displacing(await self._wait_until_gone())
-        except BaseException:
+        except Exception:
             with suppress(AhpClientError):
                 await self._withdraw(wait=False)
             raise
         if await despite_cuts(self._withdraw):
-            steered = find_turn(self._chat.confirmed_state, running.id)
+            steered = find_turn(self._chat.confirmed_state, self.steered_turn)
             if isinstance(steered, ahp.Turn) and steered.state == ahp.TurnState.CANCELLED:
                 raise TurnCancelledError("the turn was cancelled before it took the message")
             return None
+        taken_by = await self._find_taking_turn()
+        return None if is_displaced and taken_by == self.steered_turn else taken_by
+
+    async def take_back(self) -> str | None:
+        """After a cancellation. Gives the id of a turn that the host has started with it anyway."""
+        if not self.steered_turn or await despite_cuts(self._withdraw):
+            return None
+        taken_by = await self._find_taking_turn()
+        return None if taken_by == self.steered_turn else taken_by
+
+    async def _find_taking_turn(self) -> str:
         await self._client.ping()  # A turn that the host starts with it has arrived after this.
-        taken_by = self._taking_turn(await caught_up(self._chat))
-        return None if is_displaced and taken_by == running.id else taken_by
+        return self._taking_turn(await caught_up(self._chat))
 
     async def _send(self) -> None:
         """Only once: after a lost connection, one that is missing may have been taken up."""
         await self._chat.dispatch(
             ahp.ChatPendingMessageSetAction(kind=_STEERING, id=self._id, message=self._message)
         )
-        await caught_up(self._chat)
+        state = await caught_up(self._chat)
+        if state.active_turn and self._is_waiting(state):
+            self.steered_turn = state.active_turn.id  # Another may have started in the meantime.
 
     async def _wait_until_gone(self) -> ahp.ChatState | None:
         """The first state without the message, or `None` if it outlasts the turn."""
@@ -80,8 +92,9 @@ class Steering:
 
     async def _withdraw(self, *, wait: bool = True) -> bool:
         """False if the agent has taken it up."""
-        state = await caught_up(self._chat) if wait else self._chat.state
-        if not self._is_waiting(state):
+        if wait:
+            await caught_up(self._chat)
+        if not self._is_waiting(self._chat.state):
             return False
         removal = ahp.ChatPendingMessageRemovedAction(kind=_STEERING, id=self._id)
         try:

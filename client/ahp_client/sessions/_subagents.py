@@ -10,7 +10,7 @@ from ahp_client._tasks import Tasks
 from ahp_client.core import CoreClient
 from ahp_client.errors import AhpClientError, ClosedError
 from ahp_client.sessions._decisions import Decisions
-from ahp_client.sessions._lookup import latest_first
+from ahp_client.sessions._lookup import latest_first, latest_id
 from ahp_client.sessions._responder import Responder
 from ahp_client.subscription import Subscription
 
@@ -93,4 +93,4 @@ def _calling_turn(chat: ahp.ChatState, call_id: str, is_live: bool) -> str | Non
             if getattr(call, "tool_call_id", None) == call_id:
                 return turn.id
     # A host may announce the chat before the call. It is then the latest turn's.
-    return next((turn.id for turn in latest_first(chat)), None) if is_live else None
+    return latest_id(chat) if is_live else None

@@ -223,6 +223,11 @@ async def raise_message(turn):
     raise TurnError("Out of credit.")
 
 
+async def raise_in_a_group(turn):
+    async with asyncio.TaskGroup() as group:
+        group.create_task(raise_message(turn))
+
+
 async def exit_(turn):
     sys.exit(2)
 
@@ -248,6 +253,7 @@ async def use_a_thread(turn):
     [
         (raise_secret, "The agent failed with ValueError."),
         (raise_message, "Out of credit."),
+        (raise_in_a_group, "Out of credit."),
         (exit_, "The agent failed with SystemExit."),
         (cancel_itself, "The agent failed with CancelledError."),
         (yield_a_number, "The agent failed with TypeError."),

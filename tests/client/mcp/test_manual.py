@@ -20,6 +20,7 @@ def save_first_session(folder):
     return program
 
 
+@pytest.mark.slow
 async def test_a_first_session(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -95,6 +95,7 @@ async def check_redaction(servers, caplog):
     assert SECRET not in "".join(map(caplog.handler.format, ours)) + repr(servers.status())
 
 
+@pytest.mark.slow
 async def test_stdio(tmp_path, caplog):
     """One test, because this server takes seconds to start."""
     caplog.set_level(logging.DEBUG)
