@@ -154,3 +154,23 @@ async def test_pongs_keep_an_idle_connection_alive_though_the_loop_is_blocked():
         time.sleep(0.3)  # noqa: ASYNC251 (blocking the loop is the point)
         await asyncio.sleep(0.1)
         await client.ping()
+
+
+@pytest.mark.slow
+async def test_closing_does_not_wait_for_a_host_that_has_stopped_reading():
+    async def stall(socket):
+        socket.transport.pause_reading()
+        await has_ended.wait()
+        socket.transport.abort()
+
+    has_ended = asyncio.Event()
+    async with serve(stall, "127.0.0.1", 0, compression=None) as server:
+        transport = await WebSocket(url_of(server))()
+        sending = asyncio.create_task(transport.send("x" * 2**25))
+        try:
+            await asyncio.sleep(0)
+            assert not sending.done()
+            await transport.aclose()
+        finally:
+            has_ended.set()
+            await asyncio.gather(sending, return_exceptions=True)

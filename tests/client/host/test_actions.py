@@ -50,7 +50,11 @@ AGENT_MESSAGE = {"text": "", "origin": {"kind": "agent"}}
             "does not await",
         ),
         (None, {"type": "chat/toolCallResultConfirmed", **CALL, "approved": True}, "no result"),
-        (None, {"type": "chat/toolCallComplete", **CALL, "result": RESULT}, "no running turn has that call"),
+        (
+            None,
+            {"type": "chat/toolCallComplete", **CALL, "result": RESULT},
+            "no running turn has that call",
+        ),
         (None, {"type": "chat/workingDirectorySet", "directory": "file:///"}, "does not take"),
         (None, {"type": "session/titleChanged", "title": "x"}, "does not take"),
         (SESSION, STARTED, "does not take"),

@@ -212,3 +212,26 @@ async def test_closing_ends_serve_forever_and_every_connection():
     await host.aclose()
     with pytest.raises(TransportError, match="closed"):
         await host.connect()
+
+
+@pytest.mark.slow
+async def test_a_socket_that_is_not_read_is_let_go(caplog):
+    async def flood(turn):
+        while "dropped the client" not in caplog.text:
+            yield "x" * 100_000
+
+    async with Host(flood, limits=Limits(backlog=500_000)) as host, wire(host) as one:
+        await one.open_session()
+        stalled = await connect(await host.listen(), proxy=None)
+        hello = {"channel": ROOT, "clientId": "slow", "protocolVersions": ["1.0.0"]}
+        hello["initialSubscriptions"] = [one.chat]
+        request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
+        await stalled.send(json.dumps(request))
+        await stalled.recv()
+        stalled.transport.pause_reading()
+        try:
+            await one.prompt()
+            await one.wait(lambda: len(host._connections) == 1)
+        finally:
+            stalled.transport.abort()
+            await stalled.wait_closed()

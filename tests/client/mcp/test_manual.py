@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.client.mcp.support import CHAT, KEY, SECRET, Remote
 from tests.client.programs import run_python
 from tests.support.markdown import code_blocks
