@@ -240,6 +240,10 @@ class Definition:
     """Makes it an operation and no type. Each `Ref` in that names a property of the shape."""
     variant_of: str | None = None
     """The key of the union that a pass took it out of."""
+    from_schema: bool = False
+    """A JSON Schema defines it. Those list all their values, and often repeat each other."""
+    added: bool = False
+    """The source has no such type, so its name gives way to any of the source's own."""
     whole_file: bool = False
     """It is a schema's root, so its name is a title or the file's."""
     forwards: bool = False

@@ -36,7 +36,6 @@ class ReadOptions:
     """Another type for a `Type` or `Type.field`, written in TypeScript."""
     rename: Mapping[str, str] = field(default_factory=dict)
     """What code calls a `Type`, `Type.field` or `Enum.member`."""
-    names: Literal["full", "short"] = "full"
     places: Mapping[tuple[str, str], Span] = field(default_factory=dict, compare=False)
     """Where the config has each entry of `overrides` and `rename`, by section and key."""
 

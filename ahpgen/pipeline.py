@@ -62,7 +62,8 @@ def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Prot
     files = sorted({file for source in named for file in _find_files(source, options, report)})
     draft = _read(files, named, options, report)
     report.raise_on_error()
-    protocol = build_protocol(draft, _common_folder(named), options, report)
+    roots = [each if each.is_dir() else each.parent for each in named]
+    protocol = build_protocol(draft, roots, options, report)
     if not (protocol.types or protocol.constants or protocol.method_maps or protocol.operations):
         report.error(
             f"no types found in {', '.join(map(display_path, named))}",
@@ -119,7 +120,3 @@ def _walk(folder: Path, report: Report) -> Iterator[Path]:
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _common_folder(sources: list[Path]) -> Path:
-    return Path(os.path.commonpath([each if each.is_dir() else each.parent for each in sources]))

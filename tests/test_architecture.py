@@ -12,12 +12,15 @@ from tests.support import REPO
 
 PACKAGE = REPO / "ahpgen"
 BASE = {"diagnostics", "wording", "naming", "graphs", "sources", "documents", "options", "secrets"}
-IR = {*BASE, "ir", "constraints"}
+IR = {*BASE, "ir", "constraints", "equality"}
+DIFF = {"comparison", "release", "report"}
 
 # What each part of ahpgen may import, besides itself. `targets` is the registry alone.
 MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
-    **dict.fromkeys(["ir", "constraints", "draft", "backend", "validation", "show"], IR),
+    **dict.fromkeys(
+        ["ir", "constraints", "equality", "draft", "backend", "validation", "show"], IR
+    ),
     "config": BASE,
     "frontends": {*IR, "draft"},
     "passes": {*IR, "draft"},
@@ -27,10 +30,12 @@ MAY_IMPORT = {
     **{f"targets.{name}": {*IR, "backend", "targets"} for name in TARGETS},
     "output": {*BASE, "targets"},
     "history": {*BASE, "output"},
-    "compat": {*IR, "backend", "targets", "config", "history", "pipeline", "passes"},
-    "api": {*IR, "config", "pipeline", "frontends", "targets", "output", "compat", "validation"},
+    "comparison": {*IR, "backend", "targets", "passes"},
+    "release": {*IR, "backend", "config", "history", "pipeline", "comparison"},
+    "report": {*IR, "backend", "comparison", "release"},
+    "api": {*IR, *DIFF, "config", "pipeline", "frontends", "targets", "output", "validation"},
     "cli": {*IR, "__init__", "api", "config", "pipeline", "targets"}
-    | {"output", "compat", "validation", "show"},
+    | {"output", *DIFF, "validation", "show"},
     "__init__": {*IR, "api"},
     "__main__": {"cli"},
 }

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import ahpgen
 from tests.support.corpus import same_json
 from tests.support.packages import build_package
 
@@ -47,9 +46,3 @@ def test_case(folder, tmp_path):
     for value in case["reject"]:
         with pytest.raises(wire.DecodeError):
             wire.decode(case["type"], value)
-
-
-@pytest.mark.parametrize("folder", CASES, ids=lambda folder: folder.name)
-def test_short_names_change_nothing_on_the_wire(folder):
-    full, short = (ahpgen.load(folder.glob("input.*"), names=it) for it in ("full", "short"))
-    assert ahpgen.diff(full, short).ok

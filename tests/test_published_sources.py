@@ -23,7 +23,7 @@ HOW_TO = "docs/sdk-to-package.md"
 
 @cache
 def short_names(name):
-    protocol = ahpgen.load(real_source(name), skip_unsupported=True, names="short")
+    protocol = ahpgen.load(real_source(name), skip_unsupported=True)
     symbols = generated_names("python", protocol, TargetOptions(package="wire"))
     return [each.name for each in symbols if each.meaning.kind in ("type", "helper")]
 

@@ -7,15 +7,15 @@ from typing import Literal, TypeAlias, Unpack
 
 from ahpgen.api.reading import read_options
 from ahpgen.api.settings import PathLike, Reading, Sources, resolve_config, source_paths
-from ahpgen.compat.compare import compare
-from ahpgen.compat.findings import Finding
-from ahpgen.compat.formats import FORMATS
-from ahpgen.compat.revisions import Revision, at_commit, last_release, on_disk
-from ahpgen.compat.rules import Impact
-from ahpgen.compat.verdict import Verdict, judge
+from ahpgen.comparison.compare import compare
+from ahpgen.comparison.findings import Finding
+from ahpgen.comparison.rules import Impact
 from ahpgen.config import Config, find_config
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.ir import Protocol
+from ahpgen.release.revisions import Revision, at_commit, last_release, on_disk
+from ahpgen.release.verdict import Verdict, judge
+from ahpgen.report.formats import FORMATS
 from ahpgen.sources import display_path
 from ahpgen.targets import generated_names
 

@@ -25,7 +25,6 @@ class Reading(TypedDict, total=False):
     exclude: Names | None
     include: Names | None
     skip_unsupported: bool | None
-    names: Literal["full", "short"] | None
     overrides: Mapping[str, str] | None
     rename: Mapping[str, str] | None
 
@@ -67,9 +66,6 @@ def _overridden(read: ReadOptions, reading: Reading) -> ReadOptions:
     numbers = reading.get("numbers") or read.numbers
     if numbers not in ("any", "integer"):
         raise InputError(Diagnostic(f"`numbers` must be any or integer, not {numbers!r}"))
-    names = reading.get("names") or read.names
-    if names not in ("full", "short"):
-        raise InputError(Diagnostic(f"`names` must be full or short, not {names!r}"))
     skips = reading.get("skip_unsupported")
     return replace(
         read,
@@ -77,7 +73,6 @@ def _overridden(read: ReadOptions, reading: Reading) -> ReadOptions:
         exclude=(*read.exclude, *_names(reading.get("exclude"))),
         include=(*read.include, *_names(reading.get("include"))),
         skip_unsupported=read.skip_unsupported if skips is None else skips,
-        names=names,
         overrides={**read.overrides, **(reading.get("overrides") or {})},
         rename={**read.rename, **(reading.get("rename") or {})},
     )
@@ -93,7 +88,7 @@ def _base_config(sources: Sources | None, config: PathLike | Config | None) -> C
         paths = source_paths(sources)
         return Config(sources=paths, package=default_package(paths[0]))
     if file := (find_config(Path.cwd()) if config is None else _path(config)):
-        from ahpgen.compat.rules import GATE_RULES, RULES
+        from ahpgen.comparison.rules import GATE_RULES, RULES
 
         return load_config(file, targets=AVAILABLE_TARGETS, rules=RULES | GATE_RULES)
     message = f"no {CONFIG_NAME} in this folder or above it"

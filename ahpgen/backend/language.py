@@ -46,9 +46,10 @@ class Naming:
             places, key=lambda i: (i not in chosen, like(wanted[i]) != like(originals[i]))
         )
         names = {i: scope.claim(wanted[i]) for i in order if scope.is_free(wanted[i])}
-        losers, separator = (order, self.separator) if self.suffix == "_" else (places, "")
-        for i in losers:
-            names[i] = names.get(i) or scope.claim(wanted[i] + self.suffix, separator=separator)
+        separator = self.separator if self.suffix == "_" else ""
+        for i in order:
+            if i not in names:
+                names[i] = scope.claim(wanted[i] + self.suffix, separator=separator)
         return [self.escape(names[i]) for i in places]
 
     def each(self, originals: Sequence[str], taken: Iterable[str] = ()) -> list[str]:

@@ -18,7 +18,7 @@ from ahpgen.sources import display_path, read_source
 from ahpgen.wording import count
 
 if TYPE_CHECKING:
-    from ahpgen.compat.revisions import Revision
+    from ahpgen.release.revisions import Revision
 
 changelog = typer.Typer(rich_markup_mode=None)
 
@@ -31,8 +31,8 @@ def _show(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
     """
     context.obj = config_file
     if context.invoked_subcommand is None:
-        from ahpgen.compat.changelog import merged
-        from ahpgen.compat.fragments import read_fragments
+        from ahpgen.release.changelog import merged
+        from ahpgen.release.fragments import read_fragments
 
         config = resolve_config(None, config_file)
         lines = merged([], read_fragments(config.fragments))
@@ -50,8 +50,8 @@ def draft(
 ) -> None:
     """Write a fragment for each change that has none."""
     from ahpgen.api.comparing import find_changes, read_revisions
-    from ahpgen.compat.fragments import draft_fragments, read_fragments
     from ahpgen.output.files import replace_file
+    from ahpgen.release.fragments import draft_fragments, read_fragments
 
     config = resolve_config(
         None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
@@ -75,8 +75,8 @@ def check(
     skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Fail on a malformed fragment, or if the protocol's version has no heading."""
-    from ahpgen.compat.changelog import Changelog
-    from ahpgen.compat.fragments import read_fragments
+    from ahpgen.release.changelog import Changelog
+    from ahpgen.release.fragments import read_fragments
 
     config = resolve_config(
         None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
@@ -108,10 +108,10 @@ def release(
     skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Collapse the fragments into a dated section for the protocol's version."""
-    from ahpgen.compat.changelog import Changelog
-    from ahpgen.compat.fragments import read_fragments
-    from ahpgen.compat.revisions import on_disk
     from ahpgen.output.files import remove_file, replace_file
+    from ahpgen.release.changelog import Changelog
+    from ahpgen.release.fragments import read_fragments
+    from ahpgen.release.revisions import on_disk
 
     released_on = _today() if day is None else _parse_date(day)
     config = resolve_config(
@@ -137,9 +137,9 @@ def release(
 def _pass_the_gate(config: Config, current: "Revision") -> None:
     """This release becomes the baseline, so it is the gate's last chance to see these changes."""
     from ahpgen.api.comparing import find_changes
-    from ahpgen.compat.formats import FORMATS
-    from ahpgen.compat.revisions import last_release
-    from ahpgen.compat.verdict import judge
+    from ahpgen.release.revisions import last_release
+    from ahpgen.release.verdict import judge
+    from ahpgen.report.formats import FORMATS
 
     folders = config.changelog.resolve().parents
     in_git = any(os.path.exists(folder / ".git") for folder in folders)

@@ -29,7 +29,6 @@ def check(
     exclude: flags.Exclude = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = None,
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
     ] = False,
@@ -50,7 +49,6 @@ def check(
         exclude=exclude,
         include=include,
         skip_unsupported=skip_unsupported,
-        names=names,
     )
     console.report(result.warnings, unfolded=all_warnings)
     if result.ok:

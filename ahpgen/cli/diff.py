@@ -42,14 +42,13 @@ def diff(
     exclude: flags.Exclude = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = None,
 ) -> None:
     """Say what a protocol change breaks, and for whom.
 
     Compares wire shapes, not text. git:REF names the configured sources at a commit.
     """
     from ahpgen.api import comparing
-    from ahpgen.compat.formats import rule_reference
+    from ahpgen.report.formats import rule_reference
 
     if show_rules:
         console.publish(rule_reference())
@@ -64,7 +63,6 @@ def diff(
         exclude=exclude,
         include=include,
         skip_unsupported=skip_unsupported,
-        names=names,
     )
     console.report(result.warnings)
     show = console.say if format_ == "text" else console.publish

@@ -76,14 +76,6 @@ SkipUnsupported = Annotated[
         help="Leave out what is not JSON, and the types that need it, rather than stop.",
     ),
 ]
-Names = Annotated[
-    Literal["full", "short"] | None,
-    typer.Option(
-        "--names",
-        help="`short` tidies made-up names. Default: full, though `init` writes short.",
-        show_default=False,
-    ),
-]
 AllWarnings = Annotated[
     bool, typer.Option("--all-warnings", help="Show every warning, not one of each kind.")
 ]

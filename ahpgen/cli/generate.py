@@ -20,7 +20,6 @@ def generate(
     exclude: flags.Exclude = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = None,
     all_warnings: flags.AllWarnings = False,
     watch: Annotated[
         bool,
@@ -44,7 +43,6 @@ def generate(
             exclude=exclude,
             include=include,
             skip_unsupported=skip_unsupported,
-            names=names,
         )
         console.report(result.warnings, unfolded=all_warnings)
         for each in result.folders:

@@ -43,7 +43,6 @@ def init(
     targets: flags.Targets = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = "short",
 ) -> None:
     """Write a starter ahpgen.yaml in this folder.
 
@@ -63,7 +62,6 @@ def init(
         targets=targets,
         include=include,
         skip_unsupported=skip_unsupported,
-        names=names,
     )
     if not found:
         _create(_EXAMPLE_PATH, _EXAMPLE)
@@ -98,7 +96,6 @@ sources: [{_scalars(map(display_path, config.sources))}]
 out: {_scalars([display_path(config.out) if config.out else DEFAULT_OUT])}
 package: {_scalars([config.package])}
 targets: [{_scalars(config.targets)}]
-names: {read.names}
 {"".join(selection)}
 # numbers: integer          # annotate TypeScript's `number` as an integer
 # exclude: ["Internal*"]    # types to leave out

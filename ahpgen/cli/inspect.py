@@ -24,7 +24,6 @@ def inspect(
     exclude: flags.Exclude = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = None,
     all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Show how ahpgen understood the sources.
@@ -44,7 +43,6 @@ def inspect(
         exclude=exclude,
         include=include,
         skip_unsupported=skip_unsupported,
-        names=names,
     )
     found = None if name is None else _find(protocol, name)
     if isinstance(found, Omission):

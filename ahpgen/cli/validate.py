@@ -47,7 +47,6 @@ def validate(
     exclude: flags.Exclude = None,
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
-    names: flags.Names = None,
 ) -> None:
     """Check payloads against a type, or a whole JSON-RPC log.
 
@@ -69,7 +68,6 @@ def validate(
         exclude=exclude,
         include=include,
         skip_unsupported=skip_unsupported,
-        names=names,
     )
     report = Report()
     if exact:

@@ -68,7 +68,6 @@ def load_config(
         targets=tuple(dict.fromkeys(settings.get("targets", DEFAULT_TARGETS))),
         read=ReadOptions(
             numbers=settings.get("numbers", "any"),
-            names=settings.get("names", "full"),
             include=_texts(settings.get("include", [])),
             exclude=_texts(settings.get("exclude", [])),
             skip_unsupported=settings.get("skip_unsupported", False),

@@ -71,6 +71,7 @@ CONFIG_SCHEMA: Schema = {
             "package": _TEXT,
             "targets": {"type": "array", "items": _TEXT, "minItems": 1},
             "numbers": {"enum": ["any", "integer"]},
+            # It has no effect, but stored configs have it.
             "names": {"enum": ["full", "short"]},
             "include": _TEXTS,
             "exclude": _TEXTS,

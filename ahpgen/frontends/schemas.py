@@ -8,12 +8,11 @@ from pathlib import Path
 from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Definition, Draft, Enumeration
 from ahpgen.frontends.api_documents import read_api_parts
-from ahpgen.frontends.json_schema.lower.forwarders import drop_forwarders, merge_repeats
+from ahpgen.frontends.json_schema.lower.forwarders import drop_forwarders
 from ahpgen.frontends.json_schema.lower.shaper import Shaper
 from ahpgen.frontends.json_schema.lower.subtypes import (
     add_families,
     widen_uses,
-    yield_names,
 )
 from ahpgen.frontends.json_schema.merge.conjunctions import Flattener, TooLarge
 from ahpgen.frontends.json_schema.merge.emptiness import warn_of_empty_schemas
@@ -68,12 +67,10 @@ def read_json_schemas(
     if widened:
         sources = zip_longest(defined, definitions)
         definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]
-    added = {entry.key for entry in catalog.entries.values() if entry.added} | {*widened.values()}
-    definitions.sort(key=lambda it: (it.key in added, not it.exported, it.path, it.span.line))
-    roots = {each.key for node, each in defined.items() if node.parent is None} - added
-    definitions = yield_names(merge_repeats(drop_forwarders(definitions)), added)
+    definitions.sort(key=lambda it: (it.added, not it.exported, it.path, it.span.line))
+    roots = {each.key for node, each in defined.items() if node.parent is None and not each.added}
     return Draft(
-        _favour_roots(definitions, roots),
+        _favour_roots(drop_forwarders(definitions), roots),
         apis=apis,
         extras={each.key for each in (*defined.values(), *unions)},
         left_out=selection.left_out if selection else [],

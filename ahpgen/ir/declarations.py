@@ -120,15 +120,23 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class StringEnum(NamedType):
-    members: tuple[Member, ...]
+class Extensible(NamedType):
+    """A type to which a newer peer may have added values or variants."""
+
     open: bool
+    """A tolerant reader keeps one that it does not know."""
+    extensible: bool = True
+    """If it is `open`, a strict reader does too. A JSON Schema's list is closed unless it says."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class IntegerEnum(NamedType):
+class StringEnum(Extensible):
     members: tuple[Member, ...]
-    open: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IntegerEnum(Extensible):
+    members: tuple[Member, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -197,14 +205,15 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Union(NamedType):
-    """A choice between types. Decoders follow `routes`, and refuse a JSON type that has none."""
+class Union(Extensible):
+    """A choice between types. Decoders follow `routes`, and refuse a JSON type that has none.
+
+    An `open` one has an unknown variant, which holds an object's raw JSON.
+    """
 
     members: tuple[Type, ...]
     """Nested unions are spliced in, except one that alone covers its JSON types."""
     routes: tuple[tuple[Kind, Dispatch], ...]
-    open: bool
-    """It has an unknown variant, which holds an object's raw JSON."""
     outlines: tuple[Outline, ...] = ()
     """If it is open and has no tag, these come before the route for objects. One that fits none
     is the unknown variant, and one that fits just one is that member."""

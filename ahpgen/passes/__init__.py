@@ -1,5 +1,6 @@
 """From a draft to the IR. Every decision that targets must agree on is made here, once."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,19 +11,22 @@ from ahpgen.options import ReadOptions
 from ahpgen.passes import facts
 from ahpgen.passes.annotations import read_annotations
 from ahpgen.passes.constant_enums import fold_constants_into_enums
+from ahpgen.passes.deduplicate import Duplicates
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
+from ahpgen.passes.naming import name_everything
 from ahpgen.passes.numbers import resolve_numbers
 from ahpgen.passes.operations import operation
+from ahpgen.passes.places import Places
 from ahpgen.passes.secrets import mark_secrets
 from ahpgen.passes.select import (
     blame,
     report_selection,
     report_unused_overrides,
     select,
-    wanted_constants,
+    wanted_values,
 )
 from ahpgen.passes.tag_rules import read_chosen
 from ahpgen.passes.tags import apply_configured_tags
@@ -31,14 +35,17 @@ from ahpgen.passes.variants import name_variants
 from ahpgen.secrets import secret_rule
 
 
-def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
-    """Run the passes. `root` is the folder that modules are named from."""
+def build_protocol(
+    draft: Draft, roots: Sequence[Path], options: ReadOptions, report: Report
+) -> Protocol:
+    """Run the passes. `roots` has the folder of each source."""
     draft = fold_constants_into_enums(apply_configured_tags(draft, options, report))
     report.raise_on_error()
     while True:
-        selected, attempt = select(draft, options), Report()
+        selected = select(draft, options)
+        attempt = Report()
         try:
-            protocol = _lower(selected, root, options, attempt)
+            protocol = _lower(selected, Places(roots), options, attempt)
             break
         except InputError as error:
             errors = [each for each in error.diagnostics if each.severity == "error"]
@@ -52,7 +59,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     return protocol
 
 
-def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
+def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -> Protocol:
     definitions = read_annotations(read_chosen(draft.definitions, report), report)
     shapes = Shapes(resolve_numbers(definitions, options))
     shapes.report_chains(report)
@@ -61,29 +68,28 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
     definitions = name_variants(shapes)
     shapes = Shapes(definitions)
     tables = facts.find_tables(shapes)
-    flattener = Flattener(shapes, root, report)
+    flattener = Flattener(shapes, places, report)
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     operations = tuple(operation(each, flattener) for each in definitions if each.operation)
     error_data = facts.error_data(tables.error_data, flattener)
     declarations = flattener.declarations()
-    payloads = [
-        *facts.payloads(method_maps, error_data, tables),
-    ]
+    payloads = list(facts.payloads(method_maps, error_data, tables))
     payloads += [(type_, each.span) for each in operations for type_ in each.types]
     report_expansions(declarations, payloads, report, every=options.skip_unsupported)
     report.raise_on_error()
     types = route_unions(declarations, flattener.openness, flattener.tag_rules)
 
-    constants = facts.constants(draft.values, flattener)
-    action_union, actions = facts.actions(types, constants)
+    values = wanted_values(draft.values, options)
+    constants = facts.constants(values, flattener)
+    action_union, actions = facts.actions(types, draft.values)
     protocol = Protocol(
         types=types,
-        constants=wanted_constants(constants, draft.values, options),
+        constants=constants,
         method_maps=method_maps,
         operations=operations,
         apis=tuple(draft.apis),
-        error_codes=facts.error_codes(types, error_data),
+        error_codes=facts.error_codes(types, flattener.origins, error_data),
         actions=actions,
         action_union=action_union,
         version=facts.version(constants) or next((each.version for each in draft.apis), None),
@@ -91,8 +97,6 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         secrets=secret_rule(options.sensitive),
     )
     protocol = mark_secrets(describe_methods(protocol))
-    if options.names == "full" and not options.rename and not options.include:
-        return protocol
-    from ahpgen.passes.renames import rename
-
-    return rename(protocol, flattener.origins, options, report)
+    duplicates = Duplicates(protocol, flattener.origins)
+    duplicates.merge_copies()
+    return name_everything(protocol, flattener.origins, values, duplicates, options, report)

@@ -8,14 +8,15 @@ from ahpgen import ir
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Definition, Enumeration, Object, Property, Value
 from ahpgen.ir import Declaration, Peer, Type
-from ahpgen.naming import Scope, pascal_case, words
+from ahpgen.naming import pascal_case, words
 from ahpgen.passes.constant_enums import holds_error_codes
 from ahpgen.passes.flatten import Flattener, Site
 from ahpgen.passes.links import Shapes, links_in
-from ahpgen.passes.names import assign_names
+from ahpgen.passes.origins import Origin
 
 _METHOD_MAP_NAME = re.compile(r"(Map|Methods|Requests|Notifications|Commands|Calls)$")
 _VERSION = re.compile(r"\d+\.\d+\.\d+")
+VERSION_NAME = "PROTOCOL_VERSION"
 _PEERS = {"client": Peer.CLIENT, "host": Peer.HOST, "server": Peer.HOST}
 
 
@@ -95,8 +96,8 @@ def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
         )
     return ir.MethodMap(
         name=definition.name,
-        file=flattener.file(definition.path),
-        module=flattener.module(definition.path),
+        file=flattener.places.file(definition.path),
+        module=flattener.places.module(definition.path),
         span=definition.span,
         doc=definition.doc,
         deprecated=definition.doc.get("deprecated"),
@@ -142,12 +143,13 @@ def payloads(
 
 
 def error_codes(
-    types: Mapping[str, Declaration], data: Mapping[int, Type]
+    types: Mapping[str, Declaration], origins: Mapping[str, Origin], data: Mapping[int, Type]
 ) -> tuple[ir.ErrorCode, ...]:
     codes: dict[int, ir.ErrorCode] = {}
     for enum in types.values():
-        if isinstance(enum, ir.IntegerEnum) and holds_error_codes(enum.name, enum.doc):
-            for member in () if enum.synthetic else enum.members:
+        source = origins[enum.name].named
+        if isinstance(enum, ir.IntegerEnum) and source and holds_error_codes(source.name, enum.doc):
+            for member in enum.members:
                 code = int(member.value)
                 found = ir.ErrorCode(
                     name=member.name, code=code, enum=enum.name, data=data.get(code), doc=member.doc
@@ -159,21 +161,21 @@ def error_codes(
 def constants(values: Sequence[Value], flattener: Flattener) -> tuple[ir.Constant, ...]:
     return tuple(
         ir.Constant(
-            name=name,
-            file=flattener.file(each.path),
-            module=flattener.module(each.path),
+            name=each.name,
+            file=flattener.places.file(each.path),
+            module=flattener.places.module(each.path),
             span=each.span,
             doc=each.doc,
             deprecated=each.doc.get("deprecated"),
             value=each.value,
         )
-        for each, name in zip(values, assign_names(values, flattener.root, Scope()), strict=True)
+        for each in values
     )
 
 
 def version(found: Sequence[ir.Constant]) -> str | None:
     """The string constant called `PROTOCOL_VERSION`, or else one whose name ends that way."""
-    named = sorted((c for c in found if c.name.endswith("PROTOCOL_VERSION")), key=_name_length)
+    named = sorted((c for c in found if c.name.endswith(VERSION_NAME)), key=_name_length)
     return next((each.value for each in named if isinstance(each.value, str)), None)
 
 
@@ -182,7 +184,7 @@ def _name_length(constant: ir.Constant) -> int:
 
 
 def actions(
-    types: Mapping[str, Declaration], found: Sequence[ir.Constant]
+    types: Mapping[str, Declaration], found: Sequence[Value | ir.Constant]
 ) -> tuple[str | None, tuple[ir.Action, ...]]:
     """The union tagged `@actions`, or else the largest with a `@clientDispatchable` member."""
     protocol = ir.Protocol(types=types)
@@ -222,7 +224,7 @@ def _since(struct: ir.Struct) -> str | None:
     return next(iter((struct.doc.get("since") or "").split()), None)
 
 
-def _listed_versions(found: Sequence[ir.Constant], tags: set[str]) -> dict[str, str]:
+def _listed_versions(found: Sequence[Value | ir.Constant], tags: set[str]) -> dict[str, str]:
     """Versions from a constant that maps action tags to them, for sources without `@since`."""
     for constant in found:
         table = constant.value

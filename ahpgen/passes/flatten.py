@@ -1,9 +1,11 @@
-"""Turn definitions into declarations, giving each inline object, enum and union one of its own."""
+"""Turn definitions into declarations, giving each inline object, enum and union one of its own.
+
+Until the namer has run, a declaration's `name` is only an id: its path in the source, made unique.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ahpgen import draft, ir
@@ -12,16 +14,18 @@ from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Exact, Link, Property, Shape
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
 from ahpgen.naming import Scope, pascal_case
-from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.links import Shapes, is_struct
+from ahpgen.passes.member_labels import case_labels, member_labels
+from ahpgen.passes.origins import Origin
+from ahpgen.passes.places import Places
 from ahpgen.passes.tag_rules import Rules, member_identity, splice_variants, stated_rules
 from ahpgen.passes.tags import is_bitset, stated_openness
 from ahpgen.passes.variants import awaits_variants
 
 
 class Site(NamedTuple):
-    """Where a shape stands: what a declaration made for it is called, and the tags that apply."""
+    """Where a shape stands: the id of a declaration made for it, and the tags that apply."""
 
     name: str
     home: Definition
@@ -36,17 +40,21 @@ class Site(NamedTuple):
 
     def inner(self, suffix: str, label: str = "") -> "Site":
         """`label` is a plainer word for the suffix."""
-        parent, label = self.parent or self.name, self.label + (label or suffix)
-        return self._replace(name=self.name + suffix, declared=False, parent=parent, label=label)
+        return self._replace(
+            name=self.name + suffix,
+            declared=False,
+            parent=self.parent or self.name,
+            label=self.label + (label or suffix),
+        )
 
 
 class Flattener:
-    def __init__(self, shapes: Shapes, root: Path, report: Report) -> None:
+    def __init__(self, shapes: Shapes, places: Places, report: Report) -> None:
         self.shapes = shapes
-        self.root = root
+        self.places = places
         self.openness: dict[str, bool | None] = {}
         """For each union, whether its tags say that it is open."""
-        self.origins: dict[str, names.Origin] = {}
+        self.origins: dict[str, Origin] = {}
         self.tag_rules: dict[str, dict[Type, Rules]] = {}
         """For each union, the tags that the source states for its members."""
         self._with_variants: set[str] = set()
@@ -54,23 +62,17 @@ class Flattener:
         self._scope = Scope()
         self._names: dict[str, str] = {}
         self._refs: dict[str, Ref] = {}
-        self._by_name: dict[str, Definition] = {}
-        self._spellings: dict[str, tuple[str, ...]] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
         self._owners: dict[tuple[Span, str], tuple[Definition, Property]] = {}
         self._field_types: dict[object, Type] = {}
         self._made: dict[tuple[Span, Shape | Choices], Type] = {}
-        self._files: dict[Path, str] = {}
 
     def declare(self, definitions: Sequence[Definition]) -> None:
-        keys = [definition.key for definition in definitions]
-        assigned = names.assign_names(definitions, self.root, self._scope)
-        self._names = dict(zip(keys, assigned, strict=True))
+        self._names = {each.key: self._new_id(each.full_name) for each in definitions}
         self._refs = {key: Ref(name) for key, name in self._names.items()}
-        self._by_name = dict(zip(assigned, definitions, strict=True))
-        self._spellings = dict(zip(keys, names.source_spellings(definitions), strict=True))
         self._find_owners(definitions)
-        for definition, name in zip(definitions, assigned, strict=True):
+        for definition in definitions:
+            name = self._names[definition.key]
             site = Site(
                 name,
                 definition,
@@ -88,14 +90,8 @@ class Flattener:
         types = {each.name: each for group in self._declared.values() for each in group}
         return splice_variants(types, self._with_variants, self.tag_rules)
 
-    def file(self, path: Path) -> str:
-        if path not in self._files:
-            self._files[path] = names.relative_file(path, self.root)
-        return self._files[path]
-
-    def module(self, path: Path) -> str:
-        folder = self.file(path).rpartition("/")[0]
-        return folder.encode(errors="replace")[-100:].decode(errors="ignore")
+    def _new_id(self, path: str) -> str:
+        return self._scope.claim(path, separator="#")
 
     def type_of(self, shape: Shape | Choices, site: Site) -> Type:
         match shape:
@@ -140,29 +136,29 @@ class Flattener:
         """Such a member, which keeps the declaration that it was given."""
         return self._made.get((site.span, shape)) or self.type_of(shape, site)
 
-    def _header(self, site: Site, titles: Mapping[object, str] | None = None) -> dict[str, Any]:
-        name = site.name if site.declared else self._scope.claim(site.name, site.name + "Inline")
-        self.origins[name] = self._origin(site, titles or {})
-        spellings = self._spellings[site.home.key] if site.declared else ()
+    def _header(
+        self, site: Site, title: str = "", member_titles: Mapping[object, str] | None = None
+    ) -> dict[str, Any]:
+        name = site.name if site.declared else self._new_id(site.name)
+        self.origins[name] = self._origin(site)._replace(title=title, member_titles=member_titles)
         return {
             "name": name,
-            "file": self.file(site.home.path),
+            "file": self.places.file(site.home.path),
+            "module": self.places.module(site.home.path),
             "span": site.span,
             "doc": site.doc,
             "usage": site.usage,
-            "module": self.module(site.home.path),
             "deprecated": site.doc.get("deprecated"),
-            "source_names": tuple(spelling for spelling in spellings if spelling != name),
             "synthetic": site.home.synthetic or not site.declared,
         }
 
-    def _origin(self, site: Site, titles: Mapping[object, str]) -> names.Origin:
+    def _origin(self, site: Site) -> Origin:
         if not site.declared:
-            return names.Origin(None, site.parent, site.label if site.parent else site.name, titles)
+            return Origin(site.home, True, site.parent, site.label if site.parent else site.name)
         if (union := self.shapes.definitions.get(site.home.variant_of or "")) is None:
-            return names.Origin(site.home, "", "", titles)
+            return Origin(site.home, False)
         label = site.home.name.removeprefix(union.name)
-        return names.Origin(None, self._names[union.key], label, titles)
+        return Origin(union, True, self._names[union.key], label)
 
     def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
         if site.declared and site.home.constraints:
@@ -207,7 +203,7 @@ class Flattener:
             if shape.any_value:
                 self._whole(shape.any_value, site.inner("Value"))
             return ir.MapOf(self._part(shape.extra, site.inner("Value")), self._keyed(shape, site))
-        header = self._header(site, {None: shape.title})
+        header = self._header(site, title=shape.title)
         site = site._replace(name=header["name"], parent="", label="")
         own = tuple(self._field(each, site) for each in shape.properties)
         extra: Type = Primitive.ANY
@@ -233,16 +229,15 @@ class Flattener:
     def _variants(self, base: ir.Struct, shape: draft.Object, site: Site) -> ir.Union:
         """`base` has named the types of the shared fields, just as it would with no variants."""
         rules: dict[Type, Rules] = {}
-        suffixes = names.case_suffixes(shape.variants, self.shapes)
+        suffixes = case_labels(shape.variants, self.shapes)
         for variant, suffix in zip(shape.variants, suffixes, strict=True):
-            name = self._scope.claim(base.name + suffix, f"{base.name}{suffix}Variant")
-            self.origins[name] = names.Origin(None, base.name, suffix, {})
+            name = self._new_id(base.name + suffix)
+            self.origins[name] = Origin(site.home, True, base.name, suffix)
             inner = Site(name, site.home, site.span, ir.NO_DOC)
             own = (self._field(each, inner) for each in variant.properties)
             struct = replace(
                 base,
                 name=name,
-                source_names=(),
                 synthetic=True,
                 fields=tuple({each.name: each for each in (*base.fields, *own)}.values()),
                 constraints=both(base.constraints, from_rules(variant.constraints)),
@@ -253,7 +248,9 @@ class Flattener:
         self.openness[base.name] = stated_openness(site.doc)
         header = {each.name: getattr(base, each.name) for each in fields(ir.NamedType)}
         del header["constraints"]  # Each variant has them.
-        return ir.Union(**header, members=tuple(rules), routes=(), open=False)
+        return ir.Union(
+            **header, members=tuple(rules), routes=(), open=False, extensible=_is_extensible(site)
+        )
 
     def _field(self, source: Property, parent: Site) -> ir.Field:
         type_ = self._field_type(source, parent)
@@ -290,12 +287,10 @@ class Flattener:
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
         key = (source.span, source.name, shape, source.doc.tags, source.usage)
         if (found := self._field_types.get(key)) is None:
-            home, prefix = parent.home, parent.name
+            site = Site(parent.name, parent.home, source.span, source.doc, usage=source.usage)
             if owner := self._owner(source):
-                home, prefix = owner, self._names[owner.key]
-            site = Site(prefix, home, source.span, source.doc, usage=source.usage).inner(
-                pascal_case(source.name)
-            )
+                site = site._replace(name=self._names[owner.key], home=owner)
+            site = site.inner(pascal_case(source.name))
             found = self._field_types[key] = self.type_of(shape, site)
         return found
 
@@ -304,20 +299,25 @@ class Flattener:
     def _declared_enum(self, members: tuple[Exact, ...], site: Site) -> Type:
         value_types = {type(member.value) for member in members}
         if value_types <= {str} or value_types == {int}:
-            return self._enum(members, stated_openness(site.doc) is not False, site)
+            is_open = stated_openness(site.doc) is not False
+            return self._enum(members, site, is_open=is_open, extensible=_is_extensible(site))
         return self._union(draft.AnyOf(tuple(replace(m, enum=None) for m in members)), site)
 
-    def _enum(self, exacts: tuple[Exact, ...], is_open: bool, site: Site) -> Ref:
+    def _enum(
+        self, exacts: tuple[Exact, ...], site: Site, *, is_open: bool, extensible: bool
+    ) -> Ref:
         members = tuple(
             ir.Member(_member_name(each), each.value, each.doc, each.doc.get("deprecated"))
             for each in exacts
             if isinstance(each.value, str | int)
         )
-        header = self._header(site, {each.value: each.title for each in exacts if not each.name})
+        titles: dict[object, str] = {each.value: each.title for each in exacts if not each.name}
+        header = self._header(site, member_titles=titles)
+        openness: dict[str, Any] = {"open": is_open, "extensible": extensible}
         if not members or isinstance(members[0].value, str):
-            return self._add(ir.StringEnum(**header, members=members, open=is_open), site)
+            return self._add(ir.StringEnum(**header, members=members, **openness), site)
         if not is_bitset(site.doc):
-            return self._add(ir.IntegerEnum(**header, members=members, open=is_open), site)
+            return self._add(ir.IntegerEnum(**header, members=members, **openness), site)
         if not draft.fits_unsigned(member.value for member in members):
             # Peers send signed numbers, which only an open enum can take.
             return self._add(ir.IntegerEnum(**header, members=members, open=True), site)
@@ -345,20 +345,8 @@ class Flattener:
             if set(values) == {each.value for each in parent.shape.members}:
                 return Ref(self._names[parent.key])
             return ir.EnumSubset(self._names[parent.key], values)
-        if not site.declared and self._is_declared_as(site.name, choices.members, is_open):
-            return Ref(site.name)
-        return self._enum(choices.members, is_open, site)
-
-    def _is_declared_as(self, name: str, members: tuple[Exact, ...], is_open: bool) -> bool:
-        """Whether the source has this very enum, under the name that we would give it."""
-        twin = self._by_name.get(name)
-        return (
-            twin is not None
-            and isinstance(twin.shape, draft.Enumeration)
-            and {each.value for each in twin.shape.members} == {each.value for each in members}
-            and twin.doc.has("exhaustive") != is_open
-            and not is_bitset(twin.doc)
-        )
+        extensible = bool(choices.open) or _is_extensible(site)
+        return self._enum(choices.members, site, is_open=is_open, extensible=extensible)
 
     # Unions
 
@@ -382,7 +370,7 @@ class Flattener:
         # The members take the union's tags, but its description would be wrong for them.
         base = Site(header["name"], site.home, site.span, Doc(tags=site.doc.tags))
         objects = [m for m in found.members if is_struct(m)]
-        suffixes = dict(zip(objects, names.variant_suffixes(objects, self.shapes), strict=True))
+        suffixes = dict(zip(objects, member_labels(objects, self.shapes), strict=True))
         members = [
             self.type_of(
                 member, site if member == kept else base.inner(_member_suffix(member, suffixes))
@@ -402,9 +390,14 @@ class Flattener:
             members.append(Primitive.NULL)
         stated = is_growing or stated_openness(site.doc)
         self.openness[header["name"]] = False if stated is None and found.exhaustive else stated
+        header["extensible"] = _is_extensible(site)
         union = ir.Union(**header, members=tuple(dict.fromkeys(members)), routes=(), open=False)
         ref = self._add(union, site)
         return ir.Nullable(ref) if found.nullable and not site.declared else ref
+
+
+def _is_extensible(site: Site) -> bool:
+    return not site.home.from_schema or stated_openness(site.doc) is True
 
 
 def _member_suffix(member: Shape | Choices, suffixes: dict[draft.Object, str]) -> str:

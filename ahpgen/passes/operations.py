@@ -16,8 +16,8 @@ def operation(definition: Definition, flattener: Flattener) -> ir.Operation:
         types[ir.Ref(slot.name)] = flattener.type_of(slot.shape, site)
     return replace(
         definition.operation.map_types(types.__getitem__),
-        file=flattener.file(definition.path),
-        module=flattener.module(definition.path),
+        file=flattener.places.file(definition.path),
+        module=flattener.places.module(definition.path),
         doc=definition.doc,
         deprecated=definition.doc.get("deprecated"),
     )

@@ -8,7 +8,7 @@ from textwrap import shorten
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
 from ahpgen.draft import Definition, Draft, Exact, Link, Object, Value, parts_of
 from ahpgen.graphs import closure
-from ahpgen.ir import Constant, Omission
+from ahpgen.ir import Omission
 from ahpgen.options import ReadOptions, matches
 from ahpgen.passes import facts
 from ahpgen.wording import count, did_you_mean
@@ -94,15 +94,13 @@ def _culprits(
     return {key: found for key, found in culprits.items() if not by_key[key].synthetic}
 
 
-def wanted_constants(
-    constants: Sequence[Constant], values: Sequence[Value], options: ReadOptions
-) -> tuple[Constant, ...]:
+def wanted_values(values: Sequence[Value], options: ReadOptions) -> list[Value]:
     """The protocol's version belongs to any part of it."""
-    return tuple(
-        constant
-        for constant, value in zip(constants, values, strict=True)
-        if options.includes(value.name, value.namespace) or facts.version([constant])
-    )
+    return [
+        each
+        for each in values
+        if options.includes(each.name, each.namespace) or each.name.endswith(facts.VERSION_NAME)
+    ]
 
 
 def blame(errors: Sequence[Diagnostic], draft: Draft) -> dict[str, Diagnostic]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ahpgen.draft import AnyOf, Array, Definition, Exact, Link, Object, Shape, Tuple
 from ahpgen.ir import ANY_USAGE, Doc
 from ahpgen.passes.links import Shapes, inline_members, is_struct
-from ahpgen.passes.names import variant_suffixes
+from ahpgen.passes.member_labels import member_labels
 from ahpgen.passes.tags import stated_openness
 
 
@@ -38,7 +38,7 @@ def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
         )
         return
     structs = [member for member in members if is_struct(member)]
-    suffixes: dict[Shape, str] = dict(zip(structs, variant_suffixes(structs, shapes), strict=True))
+    suffixes: dict[Shape, str] = dict(zip(structs, member_labels(structs, shapes), strict=True))
     for index, member in enumerate(members):
         if _needs_declaration(member):
             suffix = suffixes.get(member) or ("Map" if isinstance(member, Object) else "List")

@@ -64,7 +64,7 @@ def test_inspect_and_validate_say_why(sdk, run):
 def test_init_writes_short_names_and_the_selection(sdk, run):
     run("init", "my sdk.ts", "--include", "P*", "--skip-unsupported")
     read = resolve_config(None, None).read
-    assert (read.names, read.include, read.skip_unsupported) == ("short", ("P*",), True)
+    assert (read.include, read.skip_unsupported) == (("P*",), True)
 
 
 def test_the_config_renames_and_overrides_with_no_change_on_the_wire(sdk, run):

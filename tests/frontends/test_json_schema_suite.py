@@ -59,7 +59,7 @@ def read_groups(suite, draft, folder):
             else:
                 definitions += (replace(each, path=folder / path.name) for each in found)
                 groups[name] = group
-    return groups, build_protocol(Draft(definitions), folder, ReadOptions(), Report())
+    return groups, build_protocol(Draft(definitions), [folder], ReadOptions(), Report())
 
 
 @pytest.mark.parametrize("draft", DRAFTS)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from ahpgen import ir
 from ahpgen.backend.samples import SampleTooLargeError
-from ahpgen.compat.compare import compare
+from ahpgen.comparison.compare import compare
 from ahpgen.diagnostics import InputError
 from ahpgen.frontends.typescript.parse import parse_file
 from ahpgen.options import ReadOptions, TargetOptions

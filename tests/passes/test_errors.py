@@ -27,7 +27,7 @@ def build(shapes, doc=NO_DOC, **options):
         )
         for n, (name, shape) in enumerate(shapes.items(), 1)
     ]
-    return build_protocol(Draft(definitions), ROOT, ReadOptions(**options), Report())
+    return build_protocol(Draft(definitions), [ROOT], ReadOptions(**options), Report())
 
 
 def errors(shapes, doc=NO_DOC, **options):

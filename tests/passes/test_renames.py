@@ -1,4 +1,4 @@
-"""`names: short` and `rename`."""
+"""The names that ahpgen makes up, and `rename`."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from tests.passes.loading import Loaded
 
 
 def short(folder, source, **options):
-    return Loaded(folder, source, names="short", **options)
+    return Loaded(folder, source, **options)
 
 
 def renamed_parts(loaded, name):

@@ -1,6 +1,6 @@
 """What `types/` has from upstream's versions after 0.9.0, so that tests of 0.9.0 can leave it out.
 
-`tests/compat/test_upstream.py` checks their shapes, against upstream's 1.2.0.
+`tests/comparison/test_upstream.py` checks their shapes, against upstream's 1.2.0.
 """
 
 from dataclasses import replace

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from ahpgen.compat.compare import compare
+from ahpgen.comparison.compare import compare
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets import TARGETS
 from tests.cli.projects import write_tree

@@ -169,7 +169,14 @@ class Shapes:
             return symbol is not None
         if any(parameter.default is None for parameter in symbol.parameters):
             return False
-        return self._evaluator.instance(symbol) is named
+        defaults = self._evaluator.instance(symbol).arguments
+        return all(map(self._is_same_argument, named.arguments, defaults))
+
+    def _is_same_argument(self, given: Type, default: Type) -> bool:
+        """A default is often an alias of what is given, such as `any`."""
+        if given == default:
+            return True
+        return isinstance(given, Basic) and self._operators.resolve(default) is given
 
     def _is_linked(self, type_: Type) -> bool:
         return type_ in self.entries or (isinstance(type_, Named) and self._is_declared(type_))
@@ -216,8 +223,8 @@ class Shapes:
         if self._behaviours[named]:
             message = f"`{named.name}` describes code, which cannot be sent as JSON"
             return self._refuse(Problem(message, self._span, named.name if named.symbol else None))
-        if self._is_declared(named):
-            return self._link(self.declare(named))
+        if named.symbol and self._is_declared(named):
+            return self._link(self.declare(self._evaluator.instance(named.symbol)))
         if named in self._selves:
             return self._link(self._entry)
         target = named.target()

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import cast
 
 from ahpgen.constraints.rules import either
-from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple
-
-_Holder = TypeVar("_Holder", Property, Definition)
+from ahpgen.draft import AnyOf, Array, Object, Property, Shape, Tuple
 
 
 def join_equal_branches(shapes: Sequence[Shape]) -> list[Shape]:
@@ -20,7 +18,7 @@ def join_equal_branches(shapes: Sequence[Shape]) -> list[Shape]:
     return [joined[each] if isinstance(each, Object | Array | Tuple) else each for each in shapes]
 
 
-def join_holders(first: _Holder, second: _Holder) -> _Holder:
+def _join_properties(first: Property, second: Property) -> Property:
     return replace(
         first,
         shape=_join(first.shape, second.shape),
@@ -36,7 +34,9 @@ def _join(first: Shape, second: Shape | None) -> Shape:
             by_name = {each.name: each for each in other.properties}
             return replace(
                 first,
-                properties=tuple(join_holders(it, by_name.get(it.name, it)) for it in properties),
+                properties=tuple(
+                    _join_properties(it, by_name.get(it.name, it)) for it in properties
+                ),
                 extra=extra and _join(extra, other.extra),
                 constraints=either([first.constraints, other.constraints]),
                 variants=tuple(

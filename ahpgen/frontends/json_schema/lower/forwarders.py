@@ -1,23 +1,18 @@
-"""Makes one definition of those that several files repeat."""
+"""Drops a definition that only points at another of its name."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from ahpgen.constraints.rules import UNCHECKED
 from ahpgen.draft import (
-    AnyOf,
-    Array,
     Definition,
     Enumeration,
     Exact,
     Link,
-    Object,
     Shape,
-    Tuple,
+    map_parts,
     parts_of,
 )
-from ahpgen.frontends.json_schema.lower.equal_branches import join_holders
 from ahpgen.naming import pascal_case
 
 
@@ -40,35 +35,6 @@ def drop_forwarders(definitions: list[Definition]) -> list[Definition]:
     return _keep_stand_ins(definitions, stand_in) if forwards else definitions
 
 
-def merge_repeats(definitions: list[Definition]) -> list[Definition]:
-    """Keep the first of each set of definitions with one name, one shape and the same tags.
-
-    Namesakes start out as one and are split until nothing tells them apart, so that definitions
-    which refer to each other can still be found equal.
-    """
-    names = Counter((each.namespace, each.name) for each in definitions)
-    namesakes = [each for each in definitions if names[each.namespace, each.name] > 1]
-    first = _firsts(namesakes, lambda each: (each.namespace, each.name))
-
-    def stand_in(key: str) -> str:
-        return first.get(key, key)
-
-    def signature(each: Definition) -> Hashable:
-        shape = _rekey(each.shape, stand_in)
-        return (
-            first[each.key],
-            each.operation,
-            frozenset(rule.keyword for rule in each.constraints),
-            frozenset(each.doc.tags),
-            _ordered(shape),
-            frozenset(_field_tags(shape)),
-        )
-
-    while (refined := _firsts(namesakes, signature)) != first:
-        first = refined
-    return _keep_stand_ins(definitions, stand_in) if first else definitions
-
-
 def _keep_stand_ins(
     definitions: list[Definition], stand_in: Callable[[str], str]
 ) -> list[Definition]:
@@ -85,34 +51,11 @@ def _keep_stand_ins(
     kept = {each.key: each for each in relinked if stand_in(each.key) == each.key}
     for each in relinked:
         survivor = kept[stand_in(each.key)]
-        if each.shape == Link(survivor.key):
+        if each.key != survivor.key:
             # What a forwarder adds does not hold wherever its target is used.
             notes = (replace(it, schema={UNCHECKED: it.schema}) for it in each.constraints)
             kept[survivor.key] = replace(survivor, constraints=(*survivor.constraints, *notes))
-        elif each.key != survivor.key:
-            kept[survivor.key] = join_holders(survivor, each)
     return list(kept.values())
-
-
-def _firsts(
-    definitions: list[Definition], signature: Callable[[Definition], Hashable]
-) -> dict[str, str]:
-    seen: dict[Hashable, str] = {}
-    return {each.key: seen.setdefault(signature(each), each.key) for each in definitions}
-
-
-def _ordered(shape: Shape) -> Hashable:
-    """The order of properties and of members means nothing in a schema."""
-    if isinstance(shape, Object):
-        fields = ((it.name, it.optional, _ordered(it.shape)) for it in shape.properties)
-        return frozenset(fields), shape.extra, shape.keyed, shape.tags, shape.variants
-    return frozenset(map(_ordered, shape.members)) if isinstance(shape, AnyOf) else shape
-
-
-def _field_tags(shape: Shape) -> Iterator[Hashable]:
-    if isinstance(shape, Object):
-        for each in shape.properties:
-            yield each.name, frozenset(each.doc.tags), frozenset(_field_tags(each.shape))
 
 
 def _rekey(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
@@ -122,18 +65,6 @@ def _rekey(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
 def relink(
     shape: Shape, change: Callable[[Link], Link], enum_key: Callable[[str], str] = str
 ) -> Shape:
-    def visit(inner: Shape) -> Shape:
-        return relink(inner, change, enum_key)
-
-    def visit_object(inner: Object) -> Object:
-        return replace(
-            inner,
-            properties=tuple(replace(each, shape=visit(each.shape)) for each in inner.properties),
-            extra=inner.extra and visit(inner.extra),
-            keyed=tuple(replace(each, shape=visit(each.shape)) for each in inner.keyed),
-            variants=tuple(map(visit_object, inner.variants)),
-        )
-
     match shape:
         case Link():
             return change(shape)
@@ -141,13 +72,4 @@ def relink(
             return replace(shape, enum=enum_key(key))
         case Enumeration(members):
             return Enumeration(tuple(replace(it, enum=enum_key(it.enum or "")) for it in members))
-        case Array(item):
-            return Array(visit(item))
-        case Tuple(items, required, rest, middle, last):
-            items, last = (tuple(map(visit, row)) for row in (items, last))
-            return Tuple(items, required, rest and visit(rest), middle and visit(middle), last)
-        case AnyOf(options):
-            return AnyOf(tuple(map(visit, options)))
-        case Object():
-            return visit_object(shape)
-    return shape
+    return map_parts(shape, lambda inner: relink(inner, change, enum_key))

@@ -97,6 +97,8 @@ class Shaper:
             namespace=entry.namespace,
             exported=entry.exported,
             synthetic=entry.synthetic,
+            from_schema=True,
+            added=entry.added,
             whole_file=node.parent is None,
             operation=entry.operation,
         )
@@ -205,6 +207,7 @@ class Shaper:
             span=last.span(),
             exported=False,
             synthetic=True,
+            from_schema=True,
         )
         return self.recursive.setdefault(whole.key, named)
 

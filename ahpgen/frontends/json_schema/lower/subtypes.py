@@ -1,14 +1,13 @@
 """A union of each base and its subtypes, where a discriminator tells them apart."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from ahpgen.draft import AnyOf, Definition, Link, Object, Shape, TagRule
+from ahpgen.draft import AnyOf, Definition, Link, Object, TagRule
 from ahpgen.frontends.json_schema.lower.forwarders import relink
 from ahpgen.frontends.json_schema.resolve.catalog import is_declared
 from ahpgen.frontends.json_schema.resolve.nodes import Node
-from ahpgen.ir import ANY_USAGE, Doc, Primitive
-from ahpgen.naming import Scope, pascal_case
+from ahpgen.ir import ANY_USAGE, Doc
+from ahpgen.naming import pascal_case
 
 
 def add_families(
@@ -31,6 +30,7 @@ def add_families(
             doc=Doc(f"The subtype of `{own.name}` that `{key}` names, or else the base itself."),
             constraints=(),
             usage=ANY_USAGE,
+            added=True,
         )
     return {key: union.key for key, union in unions.items()}, list(unions.values())
 
@@ -46,25 +46,3 @@ def widen_uses(node: Node | None, definition: Definition, unions: dict[str, str]
         return definition
     shape = relink(definition.shape, lambda it: it if it.tags else Link(unions.get(it.key, it.key)))
     return replace(definition, shape=shape)
-
-
-def yield_names(definitions: list[Definition], added: set[str]) -> list[Definition]:
-    """Rename each added type whose name a schema has, or will give to one of its inline parts."""
-    if not added:
-        return definitions
-    written = [each for each in definitions if each.key not in added]
-    scope = Scope(name for it in written for name in _names(pascal_case(it.name), it.shape))
-
-    def renamed(each: Definition) -> Definition:
-        name = pascal_case(each.name)
-        free = scope.claim(name, f"{name}Type")
-        return each if free == name else replace(each, name=free)
-
-    return [renamed(it) if it.key in added and not it.operation else it for it in definitions]
-
-
-def _names(name: str, shape: Shape) -> Iterator[str]:
-    yield name
-    for each in shape.properties if isinstance(shape, Object) else ():
-        if not isinstance(each.shape, Primitive | Link):
-            yield from _names(name + pascal_case(each.name), each.shape)

@@ -9,6 +9,7 @@ from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import Exact, Object, Property, Shape, Tuple
 from ahpgen.frontends.json_schema.merge.conjunctions import MAX_DEPTH, Conjunction, TooLarge, allows
 from ahpgen.frontends.json_schema.resolve.catalog import Catalog
+from ahpgen.frontends.json_schema.resolve.keywords import ENUM_NAMES
 from ahpgen.frontends.json_schema.resolve.nodes import Node
 from ahpgen.ir import Doc, Primitive
 
@@ -58,10 +59,9 @@ def value_lists(node: Node) -> Iterator[list[Any]]:
 
 
 def _members(node: Node, values: list[Any]) -> Iterator[tuple[str | None, Any, str]]:
-    names, texts = (
-        dict(enumerate(node.keywords.get(keyword, ()) if "const" not in node.keywords else ()))
-        for keyword in ("x-enum-varnames", "x-enum-descriptions")
-    )
+    keywords = {} if "const" in node.keywords else node.keywords
+    names = dict(enumerate(next((keywords[each] for each in ENUM_NAMES if each in keywords), ())))
+    texts = dict(enumerate(keywords.get("x-enum-descriptions", ())))
     for index, value in enumerate(values):
         yield names.get(index), value, texts.get(index, "")
     for name, value in node.keywords.get("x-enum-aliases", {}).items():

@@ -87,13 +87,16 @@ _COUNT = Expectation(
 # Draft 4 wrote an exclusive bound as a flag beside the inclusive one.
 _EXCLUSIVE = Expectation(lambda value: isinstance(value, int | float), "a number")
 
+ENUM_NAMES = ("x-enum-varnames", "x-enumNames")
+"""As OpenAPI Generator and NSwag spell the names of an enum's values."""
+
 EXPECTED: dict[str, Expectation] = {
     "type": Expectation(_is_type, f"one or more of {', '.join(TYPES)}"),
     "enum": Expectation(lambda value: isinstance(value, list), "a list of values"),
     "items": Expectation(lambda value: isinstance(value, dict | bool | list), "a schema"),
     **dict.fromkeys((*REFERENCES, "$id", "$anchor", "$dynamicAnchor", "x-member-of"), _TEXT),
     **dict.fromkeys(("title", "description", "format"), _TEXT),
-    **dict.fromkeys(("required", "x-enum-varnames", "x-enum-descriptions"), _TEXTS),
+    **dict.fromkeys(("required", *ENUM_NAMES, "x-enum-descriptions"), _TEXTS),
     **dict.fromkeys(("x-key-templates", "x-labels"), _TEXTS),
     "x-ending": _SCHEMAS,
     **dict.fromkeys(("additionalProperties", "additionalItems", "not"), _SCHEMA),

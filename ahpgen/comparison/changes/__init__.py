@@ -1,0 +1,1 @@
+"""What differs between an old thing and the new one in its place."""

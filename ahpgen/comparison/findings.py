@@ -1,0 +1,51 @@
+"""What a comparison reports."""
+
+from dataclasses import dataclass, replace
+
+from ahpgen.backend.markdown import code
+from ahpgen.comparison.rules import Rule
+from ahpgen.diagnostics import Span
+from ahpgen.ir import Peer
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A declaration or method, and the keys that lead into what it declares inline."""
+
+    type: str
+    span: Span
+    path: tuple[str, ...] = ()
+    old: bool = False
+    """The span is in the old source, since the new one has no place for it."""
+    variant: str = ""
+    """The tag of the inline member of a union that it lies in."""
+
+    def at(self, key: str, span: Span | None = None) -> "Site":
+        return replace(self, path=(*self.path, key), span=span or self.span)
+
+    @property
+    def field(self) -> str:
+        return "".join(key if key[:1] == "[" else f".{key}" for key in self.path).removeprefix(".")
+
+    @property
+    def name(self) -> str:
+        return self.type + ("." if self.field[:1] not in ("", "[") else "") + self.field
+
+    def __str__(self) -> str:
+        return code(self.name) + (f" (with {code(self.variant)})" if self.variant else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: Rule
+    site: Site
+    message: str
+    """One sentence. Whatever it quotes from a source is in a Markdown code span."""
+    breaks: frozenset[Peer] = frozenset()
+    """The peers whose old versions cannot work with a new one."""
+    accepted: str | None = None
+    """The config's reason for letting it pass."""
+
+    @property
+    def victims(self) -> str:
+        return " and ".join(f"old {peer}s" for peer in Peer if peer in self.breaks)

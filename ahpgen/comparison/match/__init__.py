@@ -1,0 +1,1 @@
+"""Which old thing is which new one."""

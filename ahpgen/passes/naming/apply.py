@@ -1,0 +1,195 @@
+"""Put the names in place, wherever the IR has the ids."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import assert_never
+
+from ahpgen import ir
+from ahpgen.graphs import closure
+from ahpgen.options import ReadOptions, spellings
+from ahpgen.passes.deduplicate import Duplicates
+from ahpgen.passes.origins import Origin
+
+
+@dataclass
+class Names:
+    """Types go by their ids here."""
+
+    duplicates: Duplicates
+    proposed: dict[str, str] = field(default_factory=dict)
+    configured: dict[str, str] = field(default_factory=dict)
+    """What the config's `rename` makes of those."""
+    unused: set[str] = field(default_factory=set)
+    parts: dict[tuple[str, str], str] = field(default_factory=dict)
+    """For a field or an enum's member, by its type and its name in the source."""
+    constants: list[str] = field(default_factory=list)
+    """In the order of the protocol's."""
+
+    def keeps(self, id_: str) -> bool:
+        return not self.duplicates.is_merged(id_) and id_ not in self.unused
+
+    def of(self, id_: str) -> str:
+        survivor = self.duplicates.survivor(id_)
+        return self.configured.get(survivor) or self.proposed.get(survivor, survivor)
+
+
+def find_unused(
+    protocol: ir.Protocol,
+    origins: Mapping[str, Origin],
+    duplicates: Duplicates,
+    options: ReadOptions,
+) -> set[str]:
+    """What only a merged type held, and under `include` whatever nothing wanted leads to."""
+    written_in: dict[str, list[str]] = defaultdict(list)
+    if not options.include:
+        for id_, origin in origins.items():
+            written_in[origin.parent].append(id_)
+
+    def uses(id_: str) -> Iterator[str]:
+        found = protocol.types[id_]
+        yield from map(duplicates.survivor, ir.names_used_by(found))
+        fields = found.fields if isinstance(found, ir.Struct) else ()
+        bases = {each.declared_in for each in fields} & protocol.types.keys()
+        yield from map(duplicates.survivor, (*bases, *written_in[id_]))
+
+    start = [
+        id_
+        for id_, origin in origins.items()
+        if origin.named and options.includes(origin.named.name, origin.named.namespace)
+    ]
+
+    def note(id_: str) -> str:
+        start.append(id_)
+        return id_
+
+    _map_tables(protocol, note)
+    return protocol.types.keys() - closure(map(duplicates.survivor, start), uses)
+
+
+def source_spellings(names: Names, origins: Mapping[str, Origin]) -> dict[str, str]:
+    """The type that each of the source's names, with or without its namespace, can only mean."""
+    meanings: dict[str, set[str]] = defaultdict(set)
+    for id_, origin in origins.items():
+        if source := origin.definition:
+            for spelling in spellings(source.name, source.namespace):
+                meanings[spelling].add(names.duplicates.survivor(id_))
+    found = {spelling: min(ids) for spelling, ids in meanings.items() if len(ids) == 1}
+    # Of several namesakes, the one that keeps the name is meant.
+    return found | {name: id_ for id_, name in names.proposed.items() if id_ in meanings[name]}
+
+
+def apply_names(protocol: ir.Protocol, names: Names, origins: Mapping[str, Origin]) -> ir.Protocol:
+    final = {id_: names.of(id_) for id_ in protocol.types}
+    kept = [each for each in protocol.types.values() if names.keeps(each.name)]
+    taken = {final[each.name] for each in kept}
+    other_names: dict[str, list[str]] = defaultdict(list)
+    for spelling, id_ in source_spellings(names, origins).items():
+        if spelling not in taken:
+            other_names[id_].append(spelling)
+
+    def named(found: ir.Declaration) -> ir.Declaration:
+        id_ = found.name
+        found = _map_declaration(_with_part_names(found, names), lambda it: final.get(it, it))
+        return replace(found, name=final[id_], source_names=tuple(other_names[id_]))
+
+    constants = zip(protocol.constants, names.constants, strict=True)
+    return replace(
+        _map_tables(protocol, final.__getitem__),
+        types={each.name: each for each in map(named, kept)},
+        constants=tuple(replace(each, name=name) for each, name in constants),
+    )
+
+
+def _with_part_names(found: ir.Declaration, names: Names) -> ir.Declaration:
+    def named_field(source: ir.Field) -> ir.Field:
+        own = names.parts.get((found.name, source.name))
+        name = own or names.parts.get((source.declared_in, source.name))
+        return replace(source, rename=name) if name else source
+
+    def named_member(source: ir.Member) -> ir.Member:
+        name = names.parts.get((found.name, source.name))
+        return replace(source, rename=name) if name else source
+
+    if names.parts and isinstance(found, ir.Struct):
+        return replace(found, fields=tuple(map(named_field, found.fields)))
+    if names.parts and isinstance(found, ir.Enum):
+        return replace(found, members=tuple(map(named_member, found.members)))
+    return found
+
+
+def _map_declaration(found: ir.Declaration, rename: Callable[[str], str]) -> ir.Declaration:
+    def type_(each: ir.Type) -> ir.Type:
+        return ir.map_names(each, rename)
+
+    def field_(each: ir.Field) -> ir.Field:
+        held = type_(each.type)
+        owner = rename(each.declared_in)
+        is_same = held == each.type and owner == each.declared_in
+        return each if is_same else replace(each, type=held, declared_in=owner)
+
+    match found:
+        case ir.Struct():
+            return replace(
+                found,
+                fields=tuple(map(field_, found.fields)),
+                extra=type_(found.extra),
+                keyed=tuple(replace(each, type=type_(each.type)) for each in found.keyed),
+            )
+        case ir.Alias():
+            return replace(found, type=type_(found.type))
+        case ir.Union():
+            outlines = (replace(each, member=type_(each.member)) for each in found.outlines)
+            return replace(
+                found,
+                members=tuple(dict.fromkeys(map(type_, found.members))),
+                routes=tuple((kind, _map_route(route, rename)) for kind, route in found.routes),
+                outlines=tuple(dict.fromkeys(outlines)),
+            )
+        case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+            return found
+        case _:
+            assert_never(found)
+
+
+def _map_route(route: ir.Dispatch, rename: Callable[[str], str]) -> ir.Dispatch:
+    if not isinstance(route, ir.Switch):
+        # Two members may have been merged.
+        first, *others = dict.fromkeys(ir.map_names(it, rename) for it in ir.members_of(route))
+        return ir.BestFit((first, *others)) if others else ir.Pick(first)
+    return replace(
+        route,
+        cases=tuple(
+            (ir.Literal(tag.value, tag.enum and rename(tag.enum)), _map_route(branch, rename))
+            for tag, branch in route.cases
+        ),
+        absent=route.absent and _map_route(route.absent, rename),
+        otherwise=route.otherwise and _map_route(route.otherwise, rename),
+    )
+
+
+def _map_tables(protocol: ir.Protocol, rename: Callable[[str], str]) -> ir.Protocol:
+    """The protocol, with another name for each type that something beside the types mentions."""
+
+    def type_(each: ir.Type) -> ir.Type:
+        return ir.map_names(each, rename)
+
+    def method(each: ir.Method) -> ir.Method:
+        params = each.params and type_(each.params)
+        return replace(each, params=params, result=each.result and type_(each.result))
+
+    return replace(
+        protocol,
+        method_maps=tuple(
+            replace(each, methods=tuple(map(method, each.methods))) for each in protocol.method_maps
+        ),
+        operations=tuple(each.map_types(type_) for each in protocol.operations),
+        error_codes=tuple(
+            replace(each, enum=rename(each.enum), data=each.data and type_(each.data))
+            for each in protocol.error_codes
+        ),
+        actions=tuple(
+            replace(each, structs=tuple(map(rename, each.structs))) for each in protocol.actions
+        ),
+        action_union=protocol.action_union and rename(protocol.action_union),
+    )

@@ -1,0 +1,1 @@
+"""Releases: the revisions to compare, the version gate, the verdict and the changelog."""

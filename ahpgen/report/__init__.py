@@ -1,0 +1,1 @@
+"""A comparison's verdict, written for people and for programs."""
