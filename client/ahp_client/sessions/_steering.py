@@ -7,7 +7,7 @@ from itertools import takewhile
 import ahp_types as ahp
 from ahp_client._following import caught_up, despite_cuts
 from ahp_client.core import CoreClient
-from ahp_client.errors import ActionRejectedError, AhpClientError
+from ahp_client.errors import ActionRejectedError, AhpClientError, ConnectionLostError
 from ahp_client.reducers import shows_one_queue
 from ahp_client.sessions._errors import TurnCancelledError
 from ahp_client.sessions._lookup import find_turn, is_active, latest_first
@@ -71,9 +71,13 @@ class Steering:
 
     async def _send(self) -> None:
         """Only once: after a lost connection, one that is missing may have been taken up."""
-        await self._chat.dispatch(
-            ahp.ChatPendingMessageSetAction(kind=_STEERING, id=self._id, message=self._message)
-        )
+        action = ahp.ChatPendingMessageSetAction(kind=_STEERING, id=self._id, message=self._message)
+        try:
+            await self._chat.dispatch(action)
+        except ConnectionLostError:
+            state = await caught_up(self._chat)
+            if not self._is_waiting(state) and self._taking_turn(state) == self.steered_turn:
+                raise
         state = await caught_up(self._chat)
         if state.active_turn and self._is_waiting(state):
             self.steered_turn = state.active_turn.id  # Another may have started in the meantime.

@@ -8,9 +8,11 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 import ahp_types as ahp
-from ahp_client import AhpClient, TurnCancelledError
-from ahp_host import Host, ToolError
+from ahp_client import AhpClient, ConnectionLostError, TurnCancelledError
+from ahp_host import Host, Limits, ToolError
 from tests.client.host.support import echo, talking
+from tests.client.scripts import AT_ONCE
+from tests.client.test_reconnect import Fragile
 
 
 async def test_prompts_that_two_clients_send_at_once_both_run():
@@ -23,7 +25,7 @@ async def test_prompts_that_two_clients_send_at_once_both_run():
         assert [reply.text for reply in replies] == ["a", "b", "c"]
 
 
-async def crowd(seed):
+async def crowd(seed, cuts):
     chance = random.Random(seed)
     taken = Counter()
 
@@ -67,14 +69,18 @@ async def crowd(seed):
                 await turn
             except TurnCancelledError:
                 assert taken[text] <= 1, seed
+            except ConnectionLostError:
+                assert cuts and send == session.steer, seed
             else:
                 assert taken[text] == 1, seed
 
-    async with Host(agent) as host, AsyncExitStack() as stack:
+    limits = Limits(replay_actions=chance.choice([3, 1000]))
+    async with Host(agent, limits=limits) as host, AsyncExitStack() as stack:
         sessions = {}
         uri = None
         for name in "abc":
-            client = await stack.enter_async_context(AhpClient(host.connect))
+            link = Fragile(host.connect, [chance.randrange(10, 120) for _ in range(cuts)])
+            client = await stack.enter_async_context(AhpClient(link, backoff=AT_ONCE))
             tools = [] if sessions else [look]
             joining = client.session(uri, tools=tools, approve=approve, answer=answer)
             sessions[name] = await stack.enter_async_context(joining)
@@ -87,8 +93,9 @@ async def crowd(seed):
 
 
 @pytest.mark.slow
-async def test_three_clients_that_prompt_steer_and_cancel(caplog):
+@pytest.mark.parametrize("cuts", [0, 4])
+async def test_three_clients_that_prompt_steer_and_cancel(cuts, caplog):
     for seed in range(40):
-        await crowd(seed)
+        await crowd(seed, cuts)
         # A refusal is logged if whoever sent the action was cancelled before it came.
         assert [each for each in caplog.messages if "rolled back" not in each] == [], seed
