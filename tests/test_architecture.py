@@ -11,7 +11,17 @@ from ahpgen.targets import TARGETS
 from tests.support import REPO
 
 PACKAGE = REPO / "ahpgen"
-BASE = {"diagnostics", "wording", "naming", "graphs", "sources", "documents", "options", "secrets"}
+BASE = {
+    "diagnostics",
+    "wording",
+    "naming",
+    "graphs",
+    "sources",
+    "documents",
+    "options",
+    "secrets",
+    "patterns",
+}
 IR = {*BASE, "ir", "constraints", "equality"}
 DIFF = {"comparison", "release", "report"}
 

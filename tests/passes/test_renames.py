@@ -2,13 +2,10 @@
 
 import pytest
 
+import ahpgen
 from ahpgen.diagnostics import InputError
 from ahpgen.naming import snake_case
 from tests.passes.loading import Loaded
-
-
-def short(folder, source, **options):
-    return Loaded(folder, source, **options)
 
 
 def renamed_parts(loaded, name):
@@ -27,7 +24,10 @@ def test_names_that_read_well_stay(tmp_path):
     interface Page<T> { items: T[] }
     export type Pages = { a: Page<number>; b: Partial<Pages> };
     """
-    assert short(tmp_path, source).protocol == Loaded(tmp_path, source).protocol
+    assert set(Loaded(tmp_path, source).names) == {
+        *("NetShape", "NetShapeA", "NetShapeAAtItem", "NetShapeB"),
+        *("Pages", "PageOfNumber", "PartialPages"),
+    }
 
 
 def test_a_bundlers_chunks_leave_no_trace(tmp_path):
@@ -46,8 +46,7 @@ def test_a_bundlers_chunks_leave_no_trace(tmp_path):
             export { Part as a, Message$1 as b };
         """,
     }
-    assert "SdkCJdXl9viPart" in Loaded(tmp_path, files).names
-    loaded = short(tmp_path, files)
+    loaded = Loaded(tmp_path, files)
     assert set(loaded.names) == {"Part", "PartContent", "Message", "Role", "SdkRole"}
     assert loaded.fields("Message") == {"parts": "Part[]"}
     assert loaded.protocol.find("SdkCJdXl9viPart") is None
@@ -62,7 +61,7 @@ def test_a_type_from_another_package_is_qualified_by_little_of_its_path(tmp_path
         "node_modules/@acme/sdk/dist/esm/types.d.ts": "export interface Tool { a: 1 }",
         "node_modules/kit/index.d.ts": "export interface Tool { b: 1 }",
     }
-    assert short(tmp_path, files).fields("Tool") == {"a": "AcmeTool", "b": "KitTool"}
+    assert Loaded(tmp_path, files).fields("Tool") == {"a": "AcmeTool", "b": "KitTool"}
 
 
 def test_addresses_and_titles_become_names(tmp_path):
@@ -73,7 +72,7 @@ def test_addresses_and_titles_become_names(tmp_path):
     }
     title = "JSON schema for Relay 2.1 config (https://example.com/)"
     schema = {"title": title, **record(), "definitions": definitions}
-    loaded = short(tmp_path, {"a.json": schema})
+    loaded = Loaded(tmp_path, {"a.json": schema})
     servers = ["Server", "KafkaV040Server", "KafkaV050Server", "MqttServer"]
     assert set(loaded.names) == {"RelayConfig", *servers, *(f"{each}Tls" for each in servers)}
     assert loaded.protocol.find(f"{base}mqtt/server.json").name == "MqttServer"
@@ -85,7 +84,7 @@ def test_identical_inline_types_in_one_place_are_one(tmp_path):
     export type Ask = {{ options: [{item}] | [{item}, {item}] }};
     export type Line = {{ from: {item}; to: {item}; pair: [{item}, {{ other: 1 }}] }};
     """
-    names = short(tmp_path, source).names
+    names = Loaded(tmp_path, source).names
     assert [each for each in names if each.startswith("Ask")] == [
         *("AskOptionsItemStyle", "AskOptionsItem", "AskOptions", "Ask")
     ]
@@ -94,7 +93,7 @@ def test_identical_inline_types_in_one_place_are_one(tmp_path):
 
 def test_inline_types_that_differ_at_any_depth_stay_apart(tmp_path):
     source = "export type A = { x: [{ a: { b: 1 } }] | [{ a: { b: 2 } }, { a: { b: 2 } }] }"
-    types = short(tmp_path, source).protocol.types
+    types = Loaded(tmp_path, source).protocol.types
     inner = [each for name, each in types.items() if name.endswith("A") and name != "A"]
     assert [each.find("b").type.value for each in inner] == [1, 2]
 
@@ -107,7 +106,7 @@ def test_a_helpers_instance_is_its_subject_or_is_named_for_its_place(tmp_path):
     export interface Embed { id: Id }
     export interface Post { same: _Loose<Embed>; others: _Nulls<Embed>[] }
     """
-    loaded = short(tmp_path, source)
+    loaded = Loaded(tmp_path, source)
     assert loaded.fields("Post") == {"same": "Embed", "others": "PostOthersItem[]"}
     assert len(loaded.names) == 4
 
@@ -115,9 +114,9 @@ def test_a_helpers_instance_is_its_subject_or_is_named_for_its_place(tmp_path):
 def test_a_long_name_loses_its_middle_and_no_other_name_moves_for_it(tmp_path):
     deep = "{ containerMetadata: { distributionManifest: { compressedLayers: { size: 1 } } } }"
     source = f"export type RegistryPackagePublished = {deep};"
-    before = short(tmp_path, source).names
+    before = Loaded(tmp_path, source).names
     assert before[0] == "RegistryPackagePublishedDistributionManifestCompressedLayers"
-    after = short(tmp_path, f"export type RegistryPackageAdded = {deep}; {source}").names
+    after = Loaded(tmp_path, f"export type RegistryPackageAdded = {deep}; {source}").names
     assert set(before) < set(after)
     assert max(map(len, after)) <= 60
 
@@ -127,7 +126,7 @@ def test_symbols_are_spelled_out_where_they_matter(tmp_path):
     export interface Votes { "+1": number; "-1": number; $ref: string; "a-b": 1 }
     export type Language = "c" | "c++" | "c#";
     """
-    loaded = short(tmp_path, source)
+    loaded = Loaded(tmp_path, source)
     assert renamed_parts(loaded, "Votes") == {"+1": "plus_one", "-1": "minus_one"}
     assert renamed_parts(loaded, "Language") == {"c++": "c_plus_plus", "c#": "c_sharp"}
 
@@ -194,7 +193,7 @@ def test_a_branchs_title_names_it(tmp_path):
     ]
     levels = [{"const": 1, "title": "Low priority"}, {"const": 2, "title": "High priority"}]
     schema = {"$defs": {"Step": {"oneOf": branches}, "Level": {"oneOf": levels}}}
-    loaded = short(tmp_path, {"a.json": schema})
+    loaded = Loaded(tmp_path, {"a.json": schema})
     assert loaded.names == ["CustomPhase", "StepError", "StepWithOther", "Step", "Level"]
     members = loaded.protocol.types["Level"].members
     assert [snake_case(it.rename or it.name) for it in members] == ["low_priority", "high_priority"]
@@ -213,7 +212,29 @@ def test_namesakes_and_namespaces_in_a_generated_sdk(tmp_path):
         "usage.ts": api % (1, 1),
         "beta/usage.ts": api % (2, 2),
     }
-    assert set(short(tmp_path, files).names) == {
+    assert set(Loaded(tmp_path, files).names) == {
         *("Streaming", "UsageCodeInterpreterResponseOrganizationUsageImagesResult"),
         *("BetaStreaming", "BetaCodeInterpreterResponseOrganizationUsageImagesResult"),
     }
+
+
+def test_an_instance_with_the_default_arguments_is_the_type_itself(tmp_path):
+    source = """
+    export type Anything = any;
+    export interface Caps<T = Anything> { extra?: T }
+    export interface Reply<T = any> { caps: Caps<T> }
+    """
+    assert Loaded(tmp_path, source).fields("Reply") == {"caps": "Caps"}
+
+
+@pytest.mark.parametrize("keyword", ["x-enum-varnames", "x-enumNames"])
+def test_a_schema_may_name_its_values(tmp_path, keyword):
+    loaded = Loaded(tmp_path, {"Level.json": {"enum": [1, 2], keyword: ["Low", "High"]}})
+    assert [each.name for each in loaded.protocol.types["Level"].members] == ["Low", "High"]
+
+
+@pytest.mark.parametrize("value", ["full", "short"])
+def test_a_stored_config_with_names_opens(tmp_path, value):
+    (tmp_path / "a.ts").write_text("export interface A { b: { c: 1 } }")
+    (tmp_path / "ahpgen.yaml").write_text(f"sources: [a.ts]\nnames: {value}\n")
+    assert list(ahpgen.load(config=tmp_path / "ahpgen.yaml").types) == ["AB", "A"]

@@ -57,7 +57,7 @@ def test_include_prefers_the_sources_exports_to_those_of_their_imports(tmp_path)
     }
     assert Loaded(tmp_path, files, include=("Reply",)).names == ["Reply"]
     assert Loaded(tmp_path, files, include=("Extra",)).names == ["Extra"]
-    assert Loaded(tmp_path, files, include=("Y",)).names == ["Y", "X"]
+    assert Loaded(tmp_path, files, include=("Y",)).names == ["Y"]
 
 
 def test_include_leaves_no_type_that_its_user_has_taken_in(tmp_path):

@@ -23,11 +23,18 @@ class Names:
     unused: set[str] = field(default_factory=set)
     parts: dict[tuple[str, str], str] = field(default_factory=dict)
     """For a field or an enum's member, by its type and its name in the source."""
+    configured_parts: dict[tuple[str, str], str] = field(default_factory=dict)
     constants: list[str] = field(default_factory=list)
     """In the order of the protocol's."""
 
     def keeps(self, id_: str) -> bool:
         return not self.duplicates.is_merged(id_) and id_ not in self.unused
+
+    def of_part(self, id_: str, name: str, declared_in: str = "") -> str | None:
+        """The config's name for an inherited field holds in each type that inherits it."""
+        configured = self.configured_parts.get
+        own = configured((id_, name)) or configured((declared_in, name))
+        return own or self.parts.get((id_, name))
 
     def of(self, id_: str) -> str:
         survivor = self.duplicates.survivor(id_)
@@ -103,17 +110,18 @@ def apply_names(protocol: ir.Protocol, names: Names, origins: Mapping[str, Origi
 
 def _with_part_names(found: ir.Declaration, names: Names) -> ir.Declaration:
     def named_field(source: ir.Field) -> ir.Field:
-        own = names.parts.get((found.name, source.name))
-        name = own or names.parts.get((source.declared_in, source.name))
+        name = names.of_part(found.name, source.name, source.declared_in)
         return replace(source, rename=name) if name else source
 
     def named_member(source: ir.Member) -> ir.Member:
-        name = names.parts.get((found.name, source.name))
+        name = names.of_part(found.name, source.name)
         return replace(source, rename=name) if name else source
 
-    if names.parts and isinstance(found, ir.Struct):
+    if not names.parts and not names.configured_parts:
+        return found
+    if isinstance(found, ir.Struct):
         return replace(found, fields=tuple(map(named_field, found.fields)))
-    if names.parts and isinstance(found, ir.Enum):
+    if isinstance(found, ir.Enum):
         return replace(found, members=tuple(map(named_member, found.members)))
     return found
 

@@ -157,7 +157,7 @@ class _Renamer:
         for key, name in self._options.rename.items():
             for id_, part in () if key in self._matched else self._parts(key):
                 self._matched.add(key)
-                self._names.parts[id_, part] = name
+                self._names.configured_parts[id_, part] = name
                 if (rival := wanted.setdefault((id_, constant_case(name)), part)) != part:
                     message = f"`{key}` cannot be called `{name}`, as `{rival}` is"
                     self._error(key, message, "Choose another name for one of them.")
