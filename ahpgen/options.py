@@ -4,11 +4,36 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from types import EllipsisType
 from typing import Any, Literal
 
 from ahpgen.diagnostics import Span
 
 DEFAULT_TARGETS = ("python", "schema", "docs")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatedMethod:
+    """What the config says of a method, in place of what its source says or leaves open."""
+
+    result: str | None = None
+    direction: Literal["client-to-server", "server-to-client", "both"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatedCancellation:
+    method: str | None
+    """`None` if requests are never withdrawn."""
+    key: str | None = None
+    code: int | EllipsisType | None = ...
+    """`...` if it is not stated, and `None` for no answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RpcOptions:
+    framing: Literal["content-length", "lines"] | None = None
+    cancellation: StatedCancellation | None = None
+    methods: Mapping[str, StatedMethod] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +61,9 @@ class ReadOptions:
     """Another type for a `Type` or `Type.field`, written in TypeScript."""
     rename: Mapping[str, str] = field(default_factory=dict)
     """What code calls a `Type`, `Type.field` or `Enum.member`."""
+    rpc: RpcOptions = field(default_factory=RpcOptions)
     places: Mapping[tuple[str, str], Span] = field(default_factory=dict, compare=False)
-    """Where the config has each entry of `overrides` and `rename`, by section and key."""
+    """Where the config has each entry of `overrides`, `rename` and `rpc`, by section and key."""
 
     def includes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         return not self.include or matches(self.include, name, namespace)

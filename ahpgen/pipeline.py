@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Draft
+from ahpgen.frontends.lsp_meta_model import load_meta_model, read_meta_model
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
@@ -54,6 +55,7 @@ def find_schemas(
     files = {file for source in named for file in _find_files(source, options, report)}
     report.raise_on_error()
     schemas = sorted(file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES)
+    schemas = [file for file in schemas if not load_meta_model(file)]
     return schemas, frozenset(schemas) - set(named)
 
 
@@ -79,7 +81,13 @@ def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Re
         from ahpgen.frontends.typescript import read_typescript
 
         drafts.append(read_typescript(typescript, options, report))
-    if schemas := [file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES]:
+    schemas = []
+    for file in (each for each in files if each.suffix.lower() in SCHEMA_SUFFIXES):
+        if meta_model := load_meta_model(file):
+            drafts.append(read_meta_model(file, meta_model, options, report))
+        else:
+            schemas.append(file)
+    if schemas:
         from ahpgen.frontends.schemas import read_json_schemas
 
         discovered = frozenset(schemas) - set(named)

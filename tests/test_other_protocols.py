@@ -67,8 +67,10 @@ def test_the_package_passes(project, check):
 
 
 def test_the_schema_is_valid(project):
-    [bundle] = (project[0] / "generated" / "schema").glob("*.schema.json")
-    Draft202012Validator.check_schema(json.loads(bundle.read_bytes()))
+    bundles = list((project[0] / "generated" / "schema").glob("*.schema.json"))
+    assert bundles
+    for bundle in bundles:
+        Draft202012Validator.check_schema(json.loads(bundle.read_bytes()))
 
 
 def test_the_reference_is_sound(project):

@@ -60,8 +60,8 @@ def _values(protocol: ir.Protocol) -> Iterator[tuple[str, ir.Scalar | None, Span
             yield table.name, method.name, method.span
             typed += ((table.name, type_, method.span) for type_ in (method.params, method.result))
     for code in protocol.error_codes:
-        yield code.enum, code.name, (span := protocol.types[code.enum].span)
-        typed.append((code.enum, code.data, span))
+        yield code.enum or code.name, code.name, code.span
+        typed.append((code.enum or code.name, code.data, code.span))
     for subject, type_, span in typed:
         found = ir.leaves(type_) if type_ else ()
         yield from ((subject, each.value, span) for each in found if isinstance(each, ir.Literal))

@@ -16,6 +16,7 @@ from ahpgen.config.model import (
     package_problem,
     usable_package,
 )
+from ahpgen.config.rpc import read_rpc, rpc_places
 from ahpgen.config.schema import CONFIG_SCHEMA, CONFIG_VERSION, TARGET_SETTINGS
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents import Document, load_document
@@ -73,7 +74,9 @@ def load_config(
             skip_unsupported=settings.get("skip_unsupported", False),
             overrides=settings.get("overrides", {}),
             rename=settings.get("rename", {}),
-            places={
+            rpc=read_rpc(settings.get("rpc", {})),
+            places=rpc_places(settings.get("rpc", {}), document)
+            | {
                 (section, entry): document.span([section, entry], key=True)
                 for section in ("overrides", "rename")
                 for entry in settings.get(section, ())

@@ -21,6 +21,25 @@ _ACCEPTED_BREAK: Schema = {
 _METADATA = _section(
     {**dict.fromkeys(["version", "description", "license", "url"], _TEXT), "authors": _TEXTS}
 )
+_STATED_METHOD = _section(
+    {
+        "result": {**_TEXT, "type": ["string", "null"]},
+        "direction": {"enum": ["client-to-server", "server-to-client", "both"]},
+    }
+)
+_CANCELLATION: Schema = {
+    **_section({"method": _TEXT, "key": _TEXT, "code": {"type": ["integer", "null"]}}),
+    "type": ["string", "object", "null"],
+    "pattern": _TEXT["pattern"],
+    "required": ["method"],
+}
+_RPC = _section(
+    {
+        "framing": {"enum": ["content-length", "lines"]},
+        "cancellation": _CANCELLATION,
+        "methods": {"type": ["object", "null"], "additionalProperties": _STATED_METHOD},
+    }
+)
 
 TARGET_SETTINGS: Mapping[str, Schema] = {
     "python": _section({"formatter": {"enum": ["ruff", "black"]}}),
@@ -82,6 +101,7 @@ CONFIG_SCHEMA: Schema = {
             "drop_refs": _TEXTS,
             "tags": {"type": "object", "additionalProperties": _TEXTS},
             "sensitive": _TEXTS,
+            "rpc": _RPC,
             "templates": _TEXT,
             "metadata": _METADATA,
             "diff": _section({"accept": {"type": "array", "items": _ACCEPTED_BREAK}}),

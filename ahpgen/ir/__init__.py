@@ -52,7 +52,18 @@ from ahpgen.ir.http import (
     Trigger,
 )
 from ahpgen.ir.protocol import Constant, Omission, Protocol
-from ahpgen.ir.rpc import Action, Direction, ErrorCode, Method, MethodMap, Peer, Throw
+from ahpgen.ir.rpc import (
+    Action,
+    Cancellation,
+    Direction,
+    ErrorCode,
+    Framing,
+    Method,
+    MethodMap,
+    Peer,
+    Rpc,
+    Throw,
+)
 from ahpgen.ir.types import (
     PRIMITIVE_KINDS,
     ArrayOf,
@@ -85,6 +96,7 @@ __all__ = [
     "ArrayOf",
     "BestFit",
     "Bitset",
+    "Cancellation",
     "Constant",
     "Constraints",
     "Content",
@@ -100,6 +112,7 @@ __all__ = [
     "ErrorCode",
     "Extensible",
     "Field",
+    "Framing",
     "IntegerEnum",
     "Json",
     "Keyed",
@@ -127,6 +140,7 @@ __all__ = [
     "Ref",
     "RequestBody",
     "Response",
+    "Rpc",
     "Scalar",
     "SchemaRule",
     "SchemaRules",

@@ -20,7 +20,7 @@ from ahpgen.ir.declarations import (
     Union,
 )
 from ahpgen.ir.http import Api, Operation
-from ahpgen.ir.rpc import Action, ErrorCode, MethodMap
+from ahpgen.ir.rpc import Action, ErrorCode, Method, MethodMap, Peer, Rpc
 from ahpgen.ir.types import (
     PRIMITIVE_KINDS,
     ArrayOf,
@@ -65,6 +65,7 @@ class Protocol:
     """By name, in source order."""
     constants: tuple[Constant, ...] = ()
     method_maps: tuple[MethodMap, ...] = ()
+    rpc: Rpc = field(default_factory=Rpc)
     operations: tuple[Operation, ...] = ()
     apis: tuple[Api, ...] = ()
     error_codes: tuple[ErrorCode, ...] = ()
@@ -78,6 +79,15 @@ class Protocol:
     def find(self, name: str) -> Declaration | None:
         """The type that a user means by this name."""
         return self.types.get(name) or self._by_source_name.get(name)
+
+    def methods_sent_by(self, peer: Peer) -> list[Method]:
+        """Each once. The peer's own maps come first, since the other's may give other types."""
+        found: dict[tuple[str, bool], Method] = {}
+        for table in sorted(self.method_maps, key=lambda each: each.sender is not peer):
+            for method in table.methods:
+                if peer in method.direction.senders:
+                    found.setdefault((method.name, method.result is None), method)
+        return list(found.values())
 
     def find_omission(self, name: str) -> Omission | None:
         """What was left out under this name, with or without its namespace."""

@@ -82,10 +82,37 @@ class MethodMap(Named):
 class ErrorCode:
     name: str
     code: int
-    enum: str
-    """The `IntegerEnum` that holds it."""
+    enum: str | None = None
+    """The `IntegerEnum` that holds it, if one does."""
     data: Type | None = None
     doc: Doc = NO_DOC
+    span: Span = field(compare=False)
+
+
+class Framing(StrEnum):
+    """How messages are marked off in a stream of bytes."""
+
+    CONTENT_LENGTH = "content-length"
+    LINES = "lines"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cancellation:
+    """The notification that withdraws a request."""
+
+    method: str
+    key: str
+    """The key of its params that holds the request's id."""
+    code: int | None
+    """The error that answers a withdrawn request. With `None`, that gets no answer."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rpc:
+    """How a connection carries the methods."""
+
+    framing: Framing = Framing.LINES
+    cancellation: Cancellation | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

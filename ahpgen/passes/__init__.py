@@ -12,6 +12,7 @@ from ahpgen.passes import facts
 from ahpgen.passes.annotations import read_annotations
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.deduplicate import Duplicates
+from ahpgen.passes.error_objects import add_error_objects
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
@@ -20,6 +21,7 @@ from ahpgen.passes.naming import name_everything
 from ahpgen.passes.numbers import resolve_numbers
 from ahpgen.passes.operations import operation
 from ahpgen.passes.places import Places
+from ahpgen.passes.rpc import complete_methods, describe_connection
 from ahpgen.passes.secrets import mark_secrets
 from ahpgen.passes.select import (
     blame,
@@ -96,7 +98,9 @@ def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -
         left_out=tuple(draft.left_out),
         secrets=secret_rule(options.sensitive),
     )
-    protocol = mark_secrets(describe_methods(protocol))
+    protocol = complete_methods(protocol, flattener.origins, options, report)
+    protocol = describe_methods(add_error_objects(protocol, flattener.origins))
+    protocol = mark_secrets(describe_connection(protocol, options, report))
     duplicates = Duplicates(protocol, flattener.origins)
     duplicates.merge_copies()
     return name_everything(protocol, flattener.origins, values, duplicates, options, report)

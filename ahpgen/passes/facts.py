@@ -152,7 +152,12 @@ def error_codes(
             for member in enum.members:
                 code = int(member.value)
                 found = ir.ErrorCode(
-                    name=member.name, code=code, enum=enum.name, data=data.get(code), doc=member.doc
+                    name=member.name,
+                    code=code,
+                    enum=enum.name,
+                    data=data.get(code),
+                    doc=member.doc,
+                    span=enum.span,
                 )
                 codes.setdefault(code, found)
     return tuple(codes.values())

@@ -14,10 +14,11 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
     """Some sources describe a method on its params, so those count where the method is silent."""
     errors = {each.name for each in protocol.error_codes}
 
-    senders: dict[str, set[ir.Peer]] = defaultdict(set)
+    # A request and a notification may share a name.
+    senders: dict[tuple[str, bool], set[ir.Peer]] = defaultdict(set)
     for table in protocol.method_maps:
         for each in table.methods:
-            senders[each.name].update(each.direction.senders)
+            senders[each.name, each.result is None].update(each.direction.senders)
 
     def throw(note: str) -> ir.Throw:
         parts = _THROWS.match(note)
@@ -33,7 +34,7 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
         notes = method.doc.get_all("throws") or (params.doc.get_all("throws") if params else [])
         return replace(
             method,
-            direction=ir.Direction.of(senders[method.name]),
+            direction=ir.Direction.of(senders[method.name, method.result is None]),
             positions=_positions(method.params, protocol),
             either_form=doc.get("paramStructure") == "either",
             read_only=doc.has("readonly"),

@@ -26,6 +26,7 @@ def protocol_data(protocol: ir.Protocol) -> Data:
         "types": {name: named_data(each) for name, each in protocol.types.items()},
         "constants": [named_data(each) for each in protocol.constants],
         "method_maps": [named_data(each) for each in protocol.method_maps],
+        "rpc": _rpc(protocol.rpc),
         "operations": [_operation(each) for each in protocol.operations],
         "apis": [_api(each) for each in protocol.apis],
         "error_codes": [
@@ -145,6 +146,12 @@ def _field(field: ir.Field) -> Data:
         **_annotations(field),
         **_doc(field.doc),
     }
+
+
+def _rpc(rpc: ir.Rpc) -> Data:
+    found = rpc.cancellation
+    cancellation = found and {"method": found.method, "key": found.key, "code": found.code}
+    return {"framing": rpc.framing, "cancellation": cancellation}
 
 
 def _method(method: ir.Method) -> Data:

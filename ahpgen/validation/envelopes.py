@@ -38,9 +38,9 @@ class Envelopes:
         self._types = dict(protocol.types)
         self._id = self._id_type()
         self.calls: dict[str, list[Call]] = {}
-        for table in protocol.method_maps:
-            for method in table.methods:
-                self.calls.setdefault(method.name, []).append(self._call(method, table.sender))
+        for sender in ir.Peer:
+            for method in protocol.methods_sent_by(sender):
+                self.calls.setdefault(method.name, []).append(self._call(method, sender))
         any_id = _field("id", self._id, Presence.THREE_STATE)
         any_params = _field("params", Primitive.ANY, Presence.OPTIONAL)
         any_call = self._struct(_VERSION, any_id, _METHOD, any_params)

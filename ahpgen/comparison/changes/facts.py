@@ -110,6 +110,8 @@ def compare_errors(graph: Graph) -> None:
     olds, news = graph.old.protocol.error_codes, graph.new.protocol.error_codes
 
     def site_of(error: ir.ErrorCode, old: bool = False) -> Site:
+        if error.enum is None:
+            return Site(error.name, error.span, (), old)
         span = (graph.old if old else graph.new).types[error.enum].span
         return Site(error.enum, span, (error.name,), old)
 
@@ -136,13 +138,13 @@ def compare_errors(graph: Graph) -> None:
             graph.dropped.append(old.data)
     for error in paired.found:
         site = site_of(error)
-        enum = graph.old.types.get(graph.predecessors.get(error.enum, ""))
+        enum = graph.old.types.get(graph.predecessors.get(error.enum or "", ""))
         is_closed = isinstance(enum, ir.IntegerEnum) and not enum.open
         rule = rules.CLOSED_ENUM_VALUE_ADDED if is_closed else rules.ERROR_CODE_ADDED
         message = f"{site} is the new error {error.code}."
         graph.note(graph.entry(site, *map(Flow, senders)), rule, site, message)
     for error in paired.lost:
-        successor = graph.successors.get(error.enum)
+        successor = graph.successors.get(error.enum or "")
         site = site_of(replace(error, enum=successor)) if successor else site_of(error, old=True)
         message = f"The error {error.code}, {site}, was removed."
         graph.note(graph.entry(site, *map(Flow, senders)), rules.ERROR_CODE_REMOVED, site, message)

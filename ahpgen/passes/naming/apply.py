@@ -193,7 +193,7 @@ def _map_tables(protocol: ir.Protocol, rename: Callable[[str], str]) -> ir.Proto
         ),
         operations=tuple(each.map_types(type_) for each in protocol.operations),
         error_codes=tuple(
-            replace(each, enum=rename(each.enum), data=each.data and type_(each.data))
+            replace(each, enum=each.enum and rename(each.enum), data=each.data and type_(each.data))
             for each in protocol.error_codes
         ),
         actions=tuple(
