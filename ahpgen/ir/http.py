@@ -86,6 +86,16 @@ class Encoding:
     serialization: Serialization | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class EventData:
+    """What the `data` of some server-sent events holds."""
+
+    name: str | None
+    """Their `event`. `None` stands for any other."""
+    type: Type | None
+    """That of the JSON in it, or `None` if it is plain text."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Content:
     """A body in one media type."""
@@ -95,6 +105,8 @@ class Content:
     type: Type
     item_type: Type | None = None
     """That of each item of a stream, such as server-sent events."""
+    event_data: tuple[EventData, ...] = ()
+    """Empty unless some of its events hold JSON."""
     encodings: tuple[Encoding, ...] = ()
 
 
@@ -233,7 +245,12 @@ class Operation(Named):
 
         def content(each: Content) -> Content:
             return replace(
-                each, type=change(each.type), item_type=each.item_type and change(each.item_type)
+                each,
+                type=change(each.type),
+                item_type=each.item_type and change(each.item_type),
+                event_data=tuple(
+                    EventData(it.name, it.type and change(it.type)) for it in each.event_data
+                ),
             )
 
         def response(each: Response) -> Response:

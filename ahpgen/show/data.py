@@ -244,6 +244,7 @@ def _contents(contents: tuple[ir.Content, ...]) -> Data:
         each.media_type: {
             "type": _type(each.type),
             "item_type": _type(each.item_type),
+            "event_data": [{"event": it.name, "type": _type(it.type)} for it in each.event_data],
             "encodings": [asdict(encoding) for encoding in each.encodings],
         }
         for each in contents

@@ -125,6 +125,50 @@ def test_openapi_3_2_has_streams_whole_queries_and_more_methods(load):
     assert protocol.resolve(query.type) is ir.Primitive.STRING
 
 
+EVENTS = """
+openapi: 3.2.0
+paths:
+  /feed:
+    post:
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              properties:
+                photo: {type: string, contentMediaType: image/png}
+                icon: {type: string, contentMediaType: image/png, contentEncoding: base64}
+      responses:
+        200:
+          content:
+            text/event-stream:
+              itemSchema:
+                properties: {data: {type: string}, event: {type: string}}
+                oneOf:
+                  - properties: {event: {const: note}}
+                  - properties:
+                      event: {enum: [tick, tock]}
+                      data:
+                        contentMediaType: application/json
+                        contentSchema: {$ref: "#/components/schemas/Tick"}
+components:
+  schemas:
+    Tick: {properties: {n: {type: integer}}}
+"""
+
+
+def test_the_json_in_a_server_sent_event_has_a_type(load):
+    [feed] = load(EVENTS).operations
+    [events] = feed.responses[0].contents
+    found = {each.name: each.type for each in events.event_data}
+    assert found == {"note": None, "tick": ir.Ref("Tick"), "tock": ir.Ref("Tick")}
+
+
+def test_a_content_media_type_without_an_encoding_marks_a_file(load):
+    protocol = load(EVENTS)
+    form = protocol.declaration(protocol.operations[0].body.contents[0].type)
+    assert [each.constraints.format for each in form.fields] == ["binary", None]
+
+
 def test_inspect_shows_an_operation_as_data(load, tmp_path, capsys):
     load(OPENAPI)
     assert main(["inspect", "--json", "--source", str(tmp_path / "api.yaml")]) == 0

@@ -6,6 +6,7 @@ from ahpgen import ir
 from ahpgen.frontends.api_parts import ApiParts, doc_of, texts
 from ahpgen.frontends.json_schema.resolve.nodes import Node
 from ahpgen.frontends.json_schema.resolve.synthetic import synthesize
+from ahpgen.frontends.openapi.events import event_data
 from ahpgen.frontends.openapi.payloads import (
     FORM,
     JSON,
@@ -17,6 +18,7 @@ from ahpgen.frontends.openapi.payloads import (
 )
 from ahpgen.frontends.openapi.serialization import encodings, is_required, parameter, serialization
 from ahpgen.ir import Location
+from ahpgen.ir.media_types import EVENT_STREAM, essence
 from ahpgen.naming import pascal_case
 
 _MULTIPART = "multipart/form-data"
@@ -148,14 +150,22 @@ class Exchange:
         contents = []
         for media_type, media in self._payloads.media(holder).items():
             item = self._payloads.item(media)
+            is_events = essence(media_type) == EVENT_STREAM
             content = ir.Content(
                 media_type=media_type,
                 type=self._slot(label, place, schemas[media_type]),
                 item_type=self._slot(f"{label} item", place, item) if item else None,
+                event_data=self._event_data(label, place, item) if is_events and item else (),
                 encodings=tuple(encodings(media, self._parts)),
             )
             contents.append(content)
         return tuple(contents)
+
+    def _event_data(self, label: str, place: Node, item: Node) -> tuple[ir.EventData, ...]:
+        return tuple(
+            ir.EventData(name, schema and self._slot(f"{label} {name or ''} data", place, schema))
+            for name, schema in event_data(item, self._parts).items()
+        )
 
     def _media_types(self, key: str) -> list[str]:
         """Swagger's `consumes` or `produces`. An operation's own replace the document's."""

@@ -1,6 +1,8 @@
-"""The keywords of draft 3 and of Swagger 2, as later drafts write them."""
+"""The keywords of draft 3, Swagger 2 and OpenAPI, each in the one spelling that is read."""
 
 from typing import Any
+
+from ahpgen.ir.media_types import is_json
 
 
 def from_draft_3(schema: dict[str, Any]) -> dict[str, Any]:
@@ -29,6 +31,13 @@ def from_swagger(schema: dict[str, Any]) -> dict[str, Any]:
     return (
         {**schema, "type": "string", "format": "binary"} if schema.get("type") == "file" else schema
     )
+
+
+def from_openapi(schema: dict[str, Any]) -> dict[str, Any]:
+    """3.1 says with `contentMediaType` alone what 3.0 said with `format: binary`."""
+    media_type = str(schema["contentMediaType"])
+    is_text = is_json(media_type) or media_type.startswith("text/") or "contentEncoding" in schema
+    return schema if is_text else {"format": "binary", **schema}
 
 
 _RESPELLED = ("required", "type", "extends", "divisibleBy", "disallow")

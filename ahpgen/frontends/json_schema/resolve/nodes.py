@@ -13,7 +13,7 @@ from urllib.parse import quote, urljoin
 
 from ahpgen.diagnostics import Span
 from ahpgen.documents import Document
-from ahpgen.frontends.json_schema.resolve.dialects import from_draft_3, from_swagger
+from ahpgen.frontends.json_schema.resolve.dialects import from_draft_3, from_openapi, from_swagger
 from ahpgen.frontends.json_schema.resolve.keywords import (
     ARRAY_KEYWORDS,
     ASSERTIONS,
@@ -115,6 +115,8 @@ class Node:
             written = from_draft_3(written)
         elif self.file.format == "swagger":
             written = from_swagger(written)
+        elif "contentMediaType" in written and self.file.format == "openapi":
+            written = from_openapi(written)
         for key, value in written.items():
             if key not in EXPECTED or EXPECTED[key].holds(value):
                 continue
