@@ -114,19 +114,3 @@ def member_paths(union: ir.Union, merged: bool = False) -> dict[ir.Type, list[Pa
         for member in () if isinstance(to, ir.Switch) else ir.members_of(to):
             found.setdefault(member, []).append(path)
     return found
-
-
-def tag_fields(protocol: ir.Protocol) -> dict[tuple[str, str], list[ir.Scalar]]:
-    """The tag values that lead to a struct, by its name and the key, unless any value does."""
-    found: dict[tuple[str, str], list[Step]] = {}
-    for union in (each for each in protocol.types.values() if isinstance(each, ir.Union)):
-        for member, ways in member_paths(union).items():
-            if struct := protocol.declaration(member):
-                for step in (step for path in ways for step in path):
-                    found.setdefault((struct.name, step.switch.key), []).append(step)
-    return {
-        place: tags
-        for place, steps in found.items()
-        if (tags := [tag for each in steps for tag in each.tags])
-        if all(each.branch != "otherwise" for each in steps)
-    }

@@ -12,7 +12,7 @@ from ahpgen.ir.constraints import UNCONSTRAINED, Constraints
 from ahpgen.ir.docs import NO_DOC, Doc
 from ahpgen.ir.types import Keyed, Literal, Primitive, Type, names_in
 from ahpgen.ir.usage import ANY_USAGE, Usage
-from ahpgen.ir.values import Kind
+from ahpgen.ir.values import Kind, Scalar
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,6 +66,13 @@ class Field:
     """The struct that wrote it: the one that holds it, or the one that it is inherited from."""
     rename: str | None = None
     """What code calls it in place of `name`. It has first call on that identifier."""
+    tag_values: tuple[Scalar, ...] = field(default=(), compare=False)
+    """For a tag that is not `fixed`: the values by which unions choose this struct."""
+    implied_tag: Literal | None = field(default=None, compare=False)
+    """The one such value, where the type is a string or an enum and so does not show it.
+
+    A new model starts with it. Decoders take any value of the type, and keep it.
+    """
 
     @property
     def required(self) -> bool:

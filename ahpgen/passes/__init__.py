@@ -12,6 +12,7 @@ from ahpgen.passes import facts
 from ahpgen.passes.annotations import read_annotations
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.deduplicate import Duplicates
+from ahpgen.passes.discriminators import mark_discriminators
 from ahpgen.passes.error_objects import add_error_objects
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
@@ -103,4 +104,5 @@ def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -
     protocol = mark_secrets(describe_connection(protocol, options, report))
     duplicates = Duplicates(protocol, flattener.origins)
     duplicates.merge_copies()
-    return name_everything(protocol, flattener.origins, values, duplicates, options, report)
+    named = name_everything(protocol, flattener.origins, values, duplicates, options, report)
+    return mark_discriminators(named)

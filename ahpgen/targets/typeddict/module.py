@@ -10,7 +10,6 @@ from ahpgen.backend.language import Language, Naming
 from ahpgen.backend.python import syntax
 from ahpgen.backend.python.syntax import INDENT, literal
 from ahpgen.backend.symbols import Symbols
-from ahpgen.backend.unions import tag_fields
 from ahpgen.ir import Primitive
 
 _TYPING = "Any Final Literal Never NotRequired TypeAlias TypedDict"
@@ -55,7 +54,6 @@ class Definition(NamedTuple):
 class Module:
     def __init__(self, names: Names) -> None:
         self._names, self._protocol = names, names.protocol
-        self._tags = tag_fields(self._protocol)
         self._written: dict[str, Definition] = {}
         self._typing: set[str] = set()
         constants = [*map(self._constant, self._protocol.constants)]
@@ -110,7 +108,7 @@ class Module:
     def _struct(self, name: str, about: str, struct: ir.Struct) -> Definition:
         entries = []
         for field in struct.fields:
-            text = self._tag(struct, field) or self._quoted(field.type)
+            text = self._tag(field) or self._quoted(field.type)
             text = text if field.required else f"{self._use('NotRequired')}[{text}]"
             entries.append(Entry(field.name, text, self._names.describe(doc_of(field))))
         self._use("TypedDict")
@@ -124,12 +122,14 @@ class Module:
         entries = [each._replace(name=literal(each.name)) for each in entries]
         return Definition("call", name, syntax.docstring(about), entries=tuple(entries))
 
-    def _tag(self, struct: ir.Struct, field: ir.Field) -> str | None:
+    def _tag(self, field: ir.Field) -> str | None:
         """A tag narrows only if its type has the known values alone."""
-        values = self._tags.get((struct.name, field.name))
+        values = field.tag_values
         if not values or any(isinstance(each, float) for each in values):
             return None
-        return self._choice(values) + " | None" * (ir.Kind.NULL in self._protocol.kinds(field.type))
+        return self._choice([*values]) + " | None" * (
+            ir.Kind.NULL in self._protocol.kinds(field.type)
+        )
 
     def _choice(self, values: list[ir.Scalar], enum: ir.Declaration | None = None) -> str:
         listed = ", ".join(dict.fromkeys(map(literal, values)))

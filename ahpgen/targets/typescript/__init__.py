@@ -3,7 +3,6 @@
 from ahpgen import ir
 from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.templating import HEADER, Templates
-from ahpgen.backend.unions import tag_fields
 from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -18,7 +17,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     templates, names = Templates("typescript", options), Names(protocol)
     tables, codecs = tables_view(names), [*map(Codecs(names).of, protocol.types.values())]
     name = options.settings.get("package", options.package.replace("_", "-").lower())
-    version, tags = package_version(protocol, options), tag_fields(protocol)
+    version = package_version(protocol, options)
     files = {
         "package.json": templates.render("package.json.j2", name=name, version=version),
         "tsconfig.json": templates.render("tsconfig.json.j2"),
@@ -27,7 +26,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         "src/types/index.ts": templates.render("types_index.ts.j2", modules=[*names.contents]),
     }
     for file in names.contents:
-        view = Declarations(names, file, tags)
+        view = Declarations(names, file)
         files[f"src/types/{file}.ts"] = templates.render(
             "types.ts.j2", imports=view.import_lines(), declarations=view.views
         )

@@ -1,7 +1,7 @@
 """The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
 
 import json
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ahpgen import ir
@@ -30,9 +30,8 @@ class Definition(NamedTuple):
 
 
 class Declarations(Spelling):
-    def __init__(self, names: Names, file: str, tags: Container[tuple[str, str]]) -> None:
+    def __init__(self, names: Names, file: str) -> None:
         super().__init__(names, f"types/{file}")
-        self._tags = tags
         self.views: list[tuple[str, Definition]] = []
         """Each behind the shape that the template gives it."""
         for it in names.contents[file]:
@@ -56,7 +55,7 @@ class Declarations(Spelling):
         members, field_types = [], []
         for it in struct.fields:
             # Its union files any other value of a tag under the unknown variant.
-            if isinstance(it.type, ir.EnumSubset) and (struct.name, it.name) in self._tags:
+            if isinstance(it.type, ir.EnumSubset) and it.tag_values:
                 types = [*map(literal, it.type.values)]
             else:
                 types = self.members(it.type)
