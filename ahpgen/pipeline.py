@@ -46,17 +46,15 @@ def load_protocol(
         raise
 
 
-def find_schemas(
+def find_sources(
     sources: Sequence[Path], options: ReadOptions
 ) -> tuple[list[Path], frozenset[Path]]:
-    """The JSON and YAML files of these sources, and those of them that were found in a folder."""
+    """The files of these sources, and those of them that were found in a folder."""
     report = Report()
     named = [Path(os.path.abspath(source)) for source in sources]
     files = {file for source in named for file in _find_files(source, options, report)}
     report.raise_on_error()
-    schemas = sorted(file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES)
-    schemas = [file for file in schemas if not load_meta_model(file)]
-    return schemas, frozenset(schemas) - set(named)
+    return sorted(files), frozenset(files) - set(named)
 
 
 def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Protocol:

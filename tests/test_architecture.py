@@ -28,11 +28,10 @@ DIFF = {"comparison", "release", "report"}
 # What each part of ahpgen may import, besides itself. `targets` is the registry alone.
 MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
-    **dict.fromkeys(
-        ["ir", "constraints", "equality", "draft", "backend", "validation", "show"], IR
-    ),
+    **dict.fromkeys(["ir", "constraints", "equality", "draft", "backend", "show"], IR),
     "config": BASE,
     "frontends": {*IR, "draft"},
+    "validation": {*IR, "frontends"},
     "passes": {*IR, "draft"},
     "pipeline": {*IR, "draft", "frontends", "passes"},
     "plugins": IR,

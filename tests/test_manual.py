@@ -3,7 +3,6 @@
 Pages on the client, a target or another protocol have their programs run beside those tests.
 """
 
-import json
 import re
 import shlex
 import sys
@@ -77,12 +76,13 @@ def test_the_config_mistake(tmp_path):
     assert run_ahpgen(command, tmp_path, status=2) == printed
 
 
-def test_the_validate_example(tmp_path):
-    _, listing, run = code_blocks("docs/validate.md", "console")[0].split("$ ")
-    command, _, printed = run.partition("\n")
-    config = json.dumps({"sources": [str(REPO / "types")]})
-    write_tree(tmp_path, {"actions.jsonl": listing.partition("\n")[2], "ahpgen.yaml": config})
-    assert run_ahpgen(command, tmp_path, status=1) == printed
+def test_the_validate_examples(tmp_path):
+    [schema] = code_blocks("docs/validate.md", "yaml")
+    orders, _ = code_blocks("docs/validate.md", "json")
+    write_tree(tmp_path, {"order.yaml": schema, "orders.jsonl": orders})
+    for shown in code_blocks("docs/validate.md", "console")[:2]:
+        command, _, printed = shown.removeprefix("$ ").partition("\n")
+        assert run_ahpgen(command, tmp_path, status=1) == printed
 
 
 def test_the_openapi_example(tmp_path):

@@ -3,23 +3,20 @@
 import os
 import sys
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any
 
 import typer
 
-from ahpgen import ir
-from ahpgen.api.reading import load
 from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.cli.progress import Progress
-from ahpgen.diagnostics import UNENFORCED, Diagnostic, InputError, Report
+from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents.document import MAX_DEPTH
 from ahpgen.validation.problems import Fault
-from ahpgen.wording import count, did_you_mean
+from ahpgen.wording import count
 
 _USAGE = "Write `ahpgen validate TYPE FILE...`, or `ahpgen validate --log FILE...`."
-_FRAMES_PER_LEVEL = 25
+_FRAMES_PER_LEVEL = 40
 
 
 def validate(
@@ -38,9 +35,12 @@ def validate(
     closed: Annotated[
         bool, typer.Option("--closed", help="Also report unknown keys, tags, values and methods.")
     ] = False,
-    exact: Annotated[
+    tolerant: Annotated[
         bool,
-        typer.Option("--exact", help="Give a JSON Schema source's own verdict, not the models'."),
+        typer.Option(
+            "--tolerant/--exact",
+            help="Let pass what a newer peer might send, or give the source's own verdict.",
+        ),
     ] = False,
     sources: flags.SourceOptions = None,
     config_file: flags.ConfigFile = None,
@@ -52,16 +52,14 @@ def validate(
 
     Each fault is one error with its file, line, column and JSON path.
     """
-    from ahpgen.validation.checker import Checker
-    from ahpgen.validation.log import LogChecker
+    from ahpgen.api.validating import Judges
 
     files = [] if first is None else [first, *(others or ())]
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)
-    if exact and (log or closed):
-        message = f"--exact cannot be combined with {'--log' if log else '--closed'}"
-        raise InputError(Diagnostic(message, hint="It applies one schema, just as it is written."))
+    if name == "-" or (os.path.isfile(name) and os.path.splitext(name)[1]):
+        raise InputError(Diagnostic(f"`{name}` is a file, not a type", hint=_USAGE))
     config = resolve_config(
         sources,
         config_file,
@@ -70,29 +68,26 @@ def validate(
         skip_unsupported=skip_unsupported,
     )
     report = Report()
-    if exact:
-        from ahpgen.api.validating import exact_checker
-
-        status = _check_files(files, exact_checker(name, config, report).faults, "value")
-    elif log:
-        protocol = load(config=config, on_warning=_warn)
-        checker = LogChecker(_with_methods(protocol, files), closed=closed, report=report)
+    judges = Judges(config, report, tolerant=tolerant, closed=closed)
+    if log:
+        if files and not os.path.exists(files[0]) and judges.protocol.find(files[0]):
+            raise InputError(Diagnostic("--log takes no type", hint=_USAGE))
+        if not judges.protocol.method_maps:
+            hint = "Name the type of its messages instead: `ahpgen validate TYPE FILE...`."
+            raise InputError(Diagnostic("--log needs a source with a method map", hint=hint))
+        checker = judges.of_log()
         status = _check_files(files, checker.faults, "message")
         if checker.unpaired:
-            report.warning(
-                f"{count(checker.unpaired, 'result')} not checked: no request has the id"
-            )
+            results = count(checker.unpaired, "result")
+            report.warning(f"{results} not checked: no request has the id")
+        if checker.unknown_calls:
+            calls = count(checker.unknown_calls, "call")
+            hint = "--closed shows each as an error."
+            report.warning(f"{calls} not checked: the source has no such method", hint=hint)
     else:
-        protocol = load(config=config, on_warning=_warn)
-        faults = Checker(protocol, closed=closed, report=report).faults
-        status = _check_files(files, partial(faults, _find(protocol, name)), "value")
+        status = _check_files(files, judges.of_type(name), "value")
     console.report(report.diagnostics)
     raise typer.Exit(status)
-
-
-def _warn(warning: Diagnostic) -> None:
-    if not warning.kind.startswith(UNENFORCED):
-        console.warn(warning)
 
 
 def _check_files(files: list[str], faults: Callable[[Any], list[Fault]], noun: str) -> int:
@@ -120,29 +115,15 @@ def _check_files(files: list[str], faults: Callable[[Any], list[Fault]], noun: s
     finally:
         sys.setrecursionlimit(limit)
         progress.clear()
-    totals = [f"{run.invalid} invalid"] if run.invalid else []
-    totals += [f"{run.unreadable} unreadable"] if run.unreadable else []
+    console.report(run.unchecked.values())
+    counts = {
+        "invalid": run.invalid,
+        "without a verdict": run.undecided,
+        "unreadable": run.unreadable,
+    }
+    totals = ", ".join(f"{number} {label}" for label, number in counts.items() if number)
     if run.checked:
-        console.say(f"{count(run.checked, noun)} checked: {', '.join(totals) or 'all valid'}")
-    return console.BAD_INPUT if run.unreadable else console.FINDING if run.invalid else 0
-
-
-def _find(protocol: ir.Protocol, name: str) -> ir.Type:
-    if found := protocol.find(name):
-        return ir.Ref(found.name)
-    if gone := protocol.find_omission(name):
-        hint = f"`ahpgen inspect {name}` says more."
-        raise InputError(Diagnostic(f"`{name}` is left out: {gone.reason}", gone.span, hint))
-    if name == "-" or os.path.isfile(name):
-        raise InputError(Diagnostic(f"`{name}` is a file, not a type", hint=_USAGE))
-    hint = did_you_mean(name, protocol.types, 3) or "`ahpgen inspect` lists them all."
-    raise InputError(Diagnostic(f"no type is named `{name}`", hint=hint))
-
-
-def _with_methods(protocol: ir.Protocol, files: list[str]) -> ir.Protocol:
-    if files and protocol.find(files[0]) and not os.path.exists(files[0]):
-        raise InputError(Diagnostic("--log takes no type", hint=_USAGE))
-    if not protocol.method_maps:
-        hint = "Name the type of its messages instead: `ahpgen validate TYPE FILE...`."
-        raise InputError(Diagnostic("--log needs a source with a method map", hint=hint))
-    return protocol
+        console.say(f"{count(run.checked, noun)} checked: {totals or 'all valid'}")
+    if run.unreadable or run.undecided:
+        return console.BAD_INPUT
+    return console.FINDING if run.invalid else 0

@@ -26,7 +26,7 @@ from ahpgen.ir import Api, Primitive
 from ahpgen.options import ReadOptions
 from ahpgen.sources import display_path
 
-__all__ = ["read_catalog", "read_json_schemas"]
+__all__ = ["read_json_schemas"]
 
 
 def read_json_schemas(
@@ -77,13 +77,6 @@ def read_json_schemas(
         unread=selection.names if selection and options.include else set(),
         overridden=overrides.used,
     )
-
-
-def read_catalog(
-    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
-) -> Catalog:
-    """Find every schema that gets a name, without working out its shape."""
-    return _read_catalog(files, discovered, options, report, Overrides(options, report))[0]
 
 
 def _read_catalog(

@@ -1,7 +1,5 @@
 """Checking payloads against a protocol.
 
-`payloads` reads values, `checker` finds their problems from the IR, and `phrases` words those.
-`log` works out the type of each message in a JSON-RPC log. What is written in JSON Schema, a
-constraint or with `exact` a whole source, is left to jsonschema: see `dialects` and
-`schema_errors`.
+`payloads` reads values. `evaluator` finds their problems from a JSON Schema as it is written, and
+`checker` from the IR. `phrases` words those, and `log` gives each JSON-RPC message its type.
 """

@@ -7,16 +7,24 @@ member to check, so one mistake is one fault.
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
-from typing import Any, TypeAlias, assert_never
+from functools import partial, reduce
+from typing import Any, assert_never
 
 from ahpgen import ir
-from ahpgen.diagnostics import Report
 from ahpgen.ir import Primitive
+from ahpgen.validation.constrained import matches_no_pattern, with_constraints
 from ahpgen.validation.phrases import Phrases
-from ahpgen.validation.problems import KINDS, Fault, Missing, Problem, below, unknown_key
-
-Check: TypeAlias = Callable[[Any], Sequence[Problem]]
+from ahpgen.validation.problems import (
+    KINDS,
+    Check,
+    Fault,
+    Missing,
+    Problem,
+    below,
+    is_refusal,
+    unknown_key,
+)
+from ahpgen.validation.source import SourceSchemas
 
 
 def _wrong_type(value: Any, *wanted: str) -> list[Problem]:
@@ -49,15 +57,18 @@ _PRIMITIVES: dict[Primitive, Check] = {
 class Checker:
     """With `closed`, unknown keys, tags, values and bits are faults too.
 
-    A constraint that cannot be applied is a warning in `report`.
+    With a `source`, its schemas judge the types that stand for them, and the other types that it
+    declares are read strictly. Without one, what a newer peer might send passes.
     """
 
     def __init__(
-        self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None
+        self, protocol: ir.Protocol, *, closed: bool = False, source: SourceSchemas | None = None
     ) -> None:
         self._protocol = protocol
         self._closed = closed
-        self._report = report or Report()
+        self._source = source
+        # The source's verdict comes first, and this then finds what is only unknown.
+        self._models = Checker(protocol, closed=True) if closed and source else None
         structs = (each for each in protocol.types.values() if isinstance(each, ir.Struct))
         secrets = {field.name for each in structs for field in each.fields if field.sensitive}
         self._phrases = Phrases(protocol.secrets, secrets)
@@ -111,10 +122,21 @@ class Checker:
                 assert isinstance(enum, ir.Enum)
                 return self._constrained(self._enum(enum, values), enum.constraints)
             case ir.Ref(name):
-                declared = self._protocol.types[name]
-                return self._constrained(self._declaration(declared), declared.constraints)
+                return self._named(self._protocol.types[name])
             case _:
                 assert_never(type_)
+
+    def _named(self, declared: ir.Declaration) -> Check:
+        verdict = self._source.check_of(declared) if self._source else None
+        if not verdict:
+            return self._constrained(self._declaration(declared), declared.constraints)
+        if not self._models:
+            return verdict
+        unknown = self._models._later(ir.Ref(declared.name))
+        return lambda value: verdict(value) or unknown(value)
+
+    def _keeps_unknown(self, declared: ir.Extensible) -> bool:
+        return not self._closed and (declared.extensible or not self._source)
 
     def _declaration(self, declared: ir.Declaration) -> Check:
         match declared:
@@ -134,15 +156,17 @@ class Checker:
     def _constrained(self, shape: Check, constraints: ir.Constraints) -> Check:
         if not constraints:
             return shape
-        from ahpgen.validation.constrained import with_constraints
-
-        return with_constraints(shape, constraints, self._report, closed=self._closed)
+        is_strict = self._source is not None
+        newer_peers = not self._closed and not is_strict
+        return with_constraints(
+            shape, constraints, newer_peers=newer_peers, counts_branches=is_strict
+        )
 
     def _or_null(self, type_: ir.Type, constraints: ir.Constraints = ir.UNCONSTRAINED) -> Check:
         inner = self._constrained(self._later(type_), constraints)
         if isinstance(type_, ir.Ref | ir.Literal | ir.EnumSubset):
             return lambda value: () if value is None else inner(value)
-        return lambda value: () if value is None else (found := inner(value)) and _and_null(found)
+        return lambda value: () if value is None else _and_null(inner(value))
 
     def _with_keyed(self, whole: Check, keyed: tuple[ir.Keyed, ...]) -> Check:
         rules = [(re.compile(each.pattern), self._later(each.type)) for each in keyed]
@@ -171,16 +195,17 @@ class Checker:
     def _enum(self, enum: ir.Enum, values: Sequence[str | int]) -> Check:
         typed = _PRIMITIVES[Primitive.STRING] if isinstance(enum, ir.StringEnum) else _integer
         allowed = dict.fromkeys(values)
-        is_open = not self._closed and not isinstance(enum, ir.Bitset) and enum.open
+        is_open = not isinstance(enum, ir.Bitset) and enum.open and self._keeps_unknown(enum)
         members = {member.value for member in enum.members}
-        return lambda value: (
-            typed(value)
-            or (
-                ()
-                if value in allowed or (is_open and value not in members)
-                else [Problem("enum", list(allowed), value)]
-            )
-        )
+
+        def check(value: Any) -> Sequence[Problem]:
+            if found := typed(value):
+                return found
+            if value in allowed or (is_open and value not in members):
+                return ()
+            return [Problem("enum", list(allowed), value)]
+
+        return check
 
     def _bitset(self, bitset: ir.Bitset) -> Check:
         known = reduce(operator.or_, (int(each.value) for each in bitset.members), 0)
@@ -199,18 +224,23 @@ class Checker:
 
     def _fields(self, struct: ir.Struct) -> dict[str, Check]:
         if struct.name not in self._field_checks:
-            self._field_checks[struct.name] = {it.name: self._field(it) for it in struct.fields}
+            # The models read null as absent, which a schema does not.
+            takes_null = not (self._source and self._source.declares(struct))
+            self._field_checks[struct.name] = {
+                each.name: self._field(each, takes_null=takes_null) for each in struct.fields
+            }
         return self._field_checks[struct.name]
 
-    def _field(self, field: ir.Field) -> Check:
+    def _field(self, field: ir.Field, *, takes_null: bool) -> Check:
         constraints = field.constraints
-        if field.presence is ir.Presence.OPTIONAL:
+        if field.presence is ir.Presence.OPTIONAL and takes_null:
             return self._or_null(field.type, constraints)
         return self._constrained(self._later(field.type), constraints)
 
     def _struct(self, struct: ir.Struct) -> Check:
         required = dict.fromkeys(field.name for field in struct.fields if field.required).keys()
-        fields, other = self._fields(struct), self._later(struct.extra)
+        fields = self._fields(struct)
+        other = self._later(struct.extra)
         is_unknown = self._unknown_keys(struct)
 
         def check(value: Any) -> Sequence[Problem]:
@@ -234,8 +264,6 @@ class Checker:
         """Which undeclared keys are faults, if any are."""
         if not self._closed or struct.allows_extra or struct.extra is not Primitive.ANY:
             return None
-        from ahpgen.validation.constrained import matches_no_pattern
-
         is_unknown = matches_no_pattern(struct.constraints)
         patterns = [re.compile(each.pattern) for each in struct.keyed]
         return lambda key: is_unknown(key) and not any(each.search(key) for each in patterns)
@@ -243,9 +271,10 @@ class Checker:
     # Unions
 
     def _union(self, union: ir.Union) -> Check:
-        routes = {kind: self._dispatch(dispatch) for kind, dispatch in union.routes}
+        is_open = self._keeps_unknown(union)
+        routes = {kind: self._dispatch(dispatch, is_open) for kind, dispatch in union.routes}
         if union.outlines:
-            routes[ir.Kind.OBJECT] = self._by_keys(union.outlines, routes[ir.Kind.OBJECT])
+            routes[ir.Kind.OBJECT] = self._by_keys(union.outlines, routes[ir.Kind.OBJECT], is_open)
 
         def refuse(value: Any) -> Sequence[Problem]:
             return _wrong_type(value, *routes)
@@ -253,35 +282,36 @@ class Checker:
         checks = {python_type: routes.get(kind, refuse) for python_type, kind in KINDS.items()}
         return lambda value: checks[type(value)](value)
 
-    def _by_keys(self, outlines: tuple[ir.Outline, ...], several: Check) -> Check:
+    def _by_keys(self, outlines: tuple[ir.Outline, ...], several: Check, is_open: bool) -> Check:
         members = [(each.fits, self._later(each.member)) for each in outlines]
 
         def check(value: Any) -> Sequence[Problem]:
             alike = [member for fits, member in members if fits(value)]
             if not alike:
-                return [Problem("no member", None, value)] if self._closed else ()
+                return () if is_open else [Problem("no member", None, value)]
             return (alike[0] if len(alike) == 1 else several)(value)
 
         return check
 
-    def _dispatch(self, dispatch: ir.Dispatch) -> Check:
+    def _dispatch(self, dispatch: ir.Dispatch, is_open: bool) -> Check:
         match dispatch:
             case ir.Pick(member):
                 return self._later(member)
             case ir.BestFit(members):
                 return self._best_fit(members)
             case ir.Switch():
-                return self._switch(dispatch)
+                return self._switch(dispatch, is_open)
             case _:
                 assert_never(dispatch)
 
-    def _switch(self, switch: ir.Switch) -> Check:
-        cases = {(ir.kind_of(tag.value), tag.value): self._dispatch(to) for tag, to in switch.cases}
-        absent, otherwise = (
-            self._dispatch(to) if to else lambda value: _bad_tag(switch, value)
-            for to in (switch.absent, switch.otherwise)
-        )
-        unknown_kinds = () if self._closed else switch.unknown_kinds
+    def _switch(self, switch: ir.Switch, is_open: bool) -> Check:
+        def route(to: ir.Dispatch | None) -> Check:
+            return self._dispatch(to, is_open) if to else partial(_bad_tag, switch)
+
+        cases = {(ir.kind_of(tag.value), tag.value): route(to) for tag, to in switch.cases}
+        absent = route(switch.absent)
+        otherwise = route(switch.otherwise)
+        unknown_kinds = switch.unknown_kinds if is_open else ()
 
         def check(value: Any) -> Sequence[Problem]:
             tag = value.get(switch.key)
@@ -303,7 +333,7 @@ class Checker:
             if key not in self._tried:
                 failures = {}
                 for member, each in zip(members, checks, strict=True):
-                    if not (found := each(value)):
+                    if not is_refusal(found := each(value)):
                         break
                     failures[member] = found
                 else:
@@ -390,6 +420,8 @@ def _of_parts(steps: Iterable[str | int], results: list[Sequence[Problem]]) -> l
 
 
 def _and_null(problems: Sequence[Problem]) -> Sequence[Problem]:
+    if not problems:
+        return problems
     first = problems[0]
     if first.rule == "type" and not first.path and "null" not in first.expected:
         return [first._replace(expected=(*first.expected, "null"))]
@@ -399,7 +431,8 @@ def _and_null(problems: Sequence[Problem]) -> Sequence[Problem]:
 def _bad_tag(switch: ir.Switch, value: dict[str, Any]) -> Sequence[Problem]:
     if switch.key not in value:
         return [Problem("required", Missing([switch.key]), value)]
-    tag, known = value[switch.key], [literal.value for literal, _ in switch.cases]
+    tag = value[switch.key]
+    known = [literal.value for literal, _ in switch.cases]
     kinds = list(dict.fromkeys(map(ir.kind_of, known)))
     if KINDS[type(tag)] in kinds:
         return [Problem("enum", known, tag, (switch.key,))]

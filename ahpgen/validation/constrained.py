@@ -1,41 +1,41 @@
 """Applies the IR's constraints, as small JSON Schemas, on top of a type's own check."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any, TypeAlias
-
-from jsonschema import Draft202012Validator, ValidationError
-from referencing import Registry
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from ahpgen import ir
-from ahpgen.constraints.rules import HOLDS_LIST, NOTES, UNCHECKED, standalone, subschemas
+from ahpgen.constraints.rules import HOLDS_LIST, NOTES, ONE_OF, UNCHECKED, standalone, subschemas
 from ahpgen.constraints.typed import to_rules
 from ahpgen.diagnostics import Report
-from ahpgen.validation.dialects import UnreadablePattern, dialect, matches
-from ahpgen.validation.problems import Problem
-from ahpgen.validation.schema_errors import problems_in
+from ahpgen.documents import Document
+from ahpgen.frontends.json_schema.resolve.nodes import SchemaFile
+from ahpgen.frontends.json_schema.resolve.references import Library
+from ahpgen.patterns import PatternError, compile_pattern
+from ahpgen.validation.evaluator import Allowances, Evaluator
+from ahpgen.validation.problems import Check, Problem, unchecked
 
-_Check: TypeAlias = Callable[[Any], Sequence[Problem]]
-
-_VALIDATOR = dialect(Draft202012Validator)
-_CLOSING = ("additionalProperties", "unevaluatedProperties")
 # These do not say where they failed, so a fault in the shape may be their cause too.
 _VAGUE = frozenset({"not", "oneOf", "contains"})
+_LOST = "this constraint has no place in the models, or a reference in it leads nowhere"
+_OVERLAP = "the models cannot tell how many branches of this `oneOf` fit: name the schema's place"
 
 
 def with_constraints(
-    shape: _Check, constraints: ir.Constraints, report: Report, *, closed: bool
-) -> _Check:
-    stated = to_rules(constraints)
-    for each in stated:
+    shape: Check, constraints: ir.Constraints, *, newer_peers: bool, counts_branches: bool
+) -> Check:
+    """With `newer_peers`, a closed object takes unknown keys."""
+    library = Library(Report(), lambda file: file)
+    evaluator = Evaluator(library, Report(), Allowances(newer_peers=newer_peers))
+    rules: list[Check] = []
+    for each in to_rules(constraints):
         if each.keyword == UNCHECKED and _may_refuse(each.schema[UNCHECKED]):
-            _warn(each, "it has no place in the models, or a reference in it leads nowhere", report)
-    rules = [
-        _rule(each, report, closed=closed)
-        for each in stated
-        if each.keyword not in NOTES
-        and (closed or each.keyword not in _CLOSING or each.schema[each.keyword] is not False)
-    ]
+            rules.append(partial(_no_verdict, _LOST, each))
+        elif each.keyword == ONE_OF and counts_branches:
+            rules.append(partial(_no_verdict, _OVERLAP, each))
+        elif each.keyword not in NOTES:
+            rules.append(partial(evaluator.problems, _as_file(each).root))
 
     def check(value: Any) -> Sequence[Problem]:
         problems = shape(value)
@@ -54,36 +54,21 @@ def matches_no_pattern(constraints: ir.Constraints) -> Callable[[str], bool]:
     }
 
     def test(key: str) -> bool:
-        with suppress(UnreadablePattern):  # The constraint itself warns of it.
-            return not any(matches(pattern, key) for pattern in patterns)
-        return False
+        try:
+            return not any(compile_pattern(pattern).search(key) for pattern in patterns)
+        except PatternError:
+            return False  # The constraint itself reports it.
 
     return test
 
 
-def _rule(constraint: ir.SchemaRule, report: Report, *, closed: bool) -> _Check:
-    schema = standalone(constraint)
-    validator = _VALIDATOR(schema, registry=Registry())
-    named = {id(each) for each in schema.get("$defs", {}).values()}
+def _as_file(rule: ir.SchemaRule) -> SchemaFile:
+    document = Document(standalone(rule), lambda _path, _key: rule.span)
+    return SchemaFile(Path(rule.span.source.path).absolute(), document, named=False)
 
-    def is_tolerated(error: ValidationError) -> bool:
-        """Whether it is only a key, or a value of a named enum, that a newer peer might send."""
-        if error.validator == "enum":
-            return id(error.schema) in named and isinstance(error.instance, str)
-        return error.validator in _CLOSING and error.validator_value is False
 
-    def check(value: Any) -> Sequence[Problem]:
-        try:
-            return problems_in(
-                validator.iter_errors(value), value, None if closed else is_tolerated
-            )
-        except UnreadablePattern as error:
-            _warn(constraint, str(error), report)
-        except RecursionError:
-            _warn(constraint, "its references go round in a circle", report)
-        return ()
-
-    return check
+def _no_verdict(reason: str, rule: ir.SchemaRule, value: Any) -> list[Problem]:
+    return [unchecked(reason, rule.span, value)]
 
 
 def _may_refuse(schema: Any) -> bool:
@@ -92,8 +77,3 @@ def _may_refuse(schema: Any) -> bool:
         return not schema
     others = schema.keys() - NOTES - HOLDS_LIST - {"items", "additionalProperties"}
     return bool(others) or any(map(_may_refuse, subschemas(schema)))
-
-
-def _warn(constraint: ir.SchemaRule, reason: str, report: Report) -> None:
-    message = f"this constraint was not checked: {reason}"
-    report.warning(message, constraint.span, kind="unchecked constraint")

@@ -1,116 +1,94 @@
-"""jsonschema's validators, with the few keywords that we need to behave differently.
+"""Which keywords of a schema are in force under its draft, and which of those cannot be applied.
 
-They read more regular expressions, divide decimals exactly, and give each error its own key.
+A schema that names no draft may use the keywords of any.
 """
 
-import re
-import warnings
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from functools import cache
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from typing import Any
 
-from jsonschema import Draft3Validator, ValidationError, validators
+from ahpgen.diagnostics import Report, Span
+from ahpgen.frontends.json_schema.resolve.keywords import (
+    ASSERTIONS,
+    EXPECTED,
+    REFERENCES,
+    Expectation,
+    is_number,
+    is_schema,
+)
+from ahpgen.frontends.json_schema.resolve.nodes import Node, SchemaFile
 
-_Errors: TypeAlias = Iterator[ValidationError]
-_Schema: TypeAlias = dict[str, Any]
-
-_NEVER: _Schema = {"not": {}}
-
-
-class UnreadablePattern(Exception):
-    def __init__(self, pattern: object, reason: str) -> None:
-        super().__init__(f"the pattern `{pattern}` cannot be read: {reason}")
-
-
-def matches(pattern: str, text: str) -> bool:
-    return _searcher(pattern)(text) is not None
-
-
-@cache
-def _searcher(pattern: str) -> Callable[[str], object]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # `re` warns of `[[` and of `--`.
-            return re.compile(pattern).search
-    except (re.error, OverflowError):
-        # It has what JavaScript has and `re` lacks, such as `\p{L}` and `(?<name>...)`.
-        import regex
-
-        try:
-            return regex.compile(pattern).search
-        except regex.error as error:
-            raise UnreadablePattern(pattern, str(error)) from None
+_AFTER_DRAFT_7 = (
+    *("dependentRequired", "dependentSchemas", "minContains", "maxContains", "prefixItems"),
+    *("unevaluatedItems", "unevaluatedProperties", "$dynamicRef", "$recursiveRef"),
+)
+_FIRST_DRAFT = {
+    **dict.fromkeys(("const", "contains", "propertyNames"), 6),
+    "if": 7,
+    **dict.fromkeys(_AFTER_DRAFT_7, 2019),
+}
+REFUSING = ASSERTIONS | {"allOf", "additionalItems", *REFERENCES}
 
 
-@cache
-def dialect(draft: Any, *, nullable: bool = False, dropped: frozenset[str] = frozenset()) -> Any:
-    """A draft's validator class. With `nullable`, it knows OpenAPI 3.0's keyword of that name.
-
-    The references that are `dropped` count as absent.
-    """
-    keywords: dict[str, Callable[..., _Errors]] = {
-        "pattern": _pattern,
-        "patternProperties": _pattern_properties,
-        "additionalProperties": _additional_properties,
-    }
-    if draft is not Draft3Validator:
-        keywords |= {"properties": _properties, "multipleOf": _multiple_of}
-
-    def nullable_type(validator: Any, types: Any, value: Any, schema: _Schema) -> _Errors:
-        if value is not None or True not in (schema.get("nullable"), schema.get("x-nullable")):
-            yield from draft.VALIDATORS["type"](validator, types, value, schema)
-
-    def reference(validator: Any, to: str, value: Any, schema: _Schema) -> _Errors:
-        if to not in dropped:
-            yield from draft.VALIDATORS["$ref"](validator, to, value, schema)
-
-    if dropped:
-        keywords["$ref"] = reference
-    if nullable:
-        keywords["type"] = nullable_type
-    return validators.extend(draft, keywords)  # type: ignore[no-untyped-call]
+def _is_table_of_rules(table: object) -> bool:
+    if not isinstance(table, dict):
+        return False
+    lists = (rule for rule in table.values() if isinstance(rule, list))
+    return all(map(EXPECTED["required"].holds, lists))
 
 
-def _pattern(_validator: Any, pattern: str, value: Any, _: _Schema) -> _Errors:
-    if isinstance(value, str) and not matches(pattern, value):
-        yield ValidationError("")
+# What the front end leaves unchecked, since no shape depends on it.
+_ALSO_EXPECTED = {
+    "pattern": EXPECTED["title"],
+    "multipleOf": Expectation(lambda step: is_number(step) and step > 0, "a number above 0"),
+    "uniqueItems": Expectation(lambda flag: isinstance(flag, bool), "true or false"),
+    **dict.fromkeys(("then", "else"), EXPECTED["not"]),
+    **dict.fromkeys(
+        ("minProperties", "maxProperties", "minContains", "maxContains"), EXPECTED["minItems"]
+    ),
+    **dict.fromkeys(
+        ("dependencies", "dependentRequired", "dependentSchemas"),
+        Expectation(_is_table_of_rules, "an object of schemas or of lists of keys"),
+    ),
+}
 
 
-def _multiple_of(_validator: Any, step: float, value: Any, _: _Schema) -> _Errors:
-    # In binary, 19.99 is no multiple of 0.01.
-    if type(value) in (int, float) and Fraction(repr(value)) % Fraction(repr(step)):
-        yield ValidationError("")
+def in_force(node: Node, report: Report) -> dict[str, Any]:
+    """What its draft leaves without effect gets a warning, as its author meant something by it."""
+    keywords = node.keywords
+    ignored: dict[str, str] = {}
+    if "$ref" in keywords and _reference_stands_alone(node.file):
+        beside = (keywords.keys() | node.hidden) & REFUSING - {"$ref", "type"}
+        ignored = dict.fromkeys(sorted(beside), "beside `$ref` in this draft")
+        keywords = {"$ref": keywords["$ref"]}
+    elif draft := node.file.old_draft:
+        later = (each for each in keywords if _FIRST_DRAFT.get(each, 0) > draft)
+        ignored = dict.fromkeys(later, f"in draft {draft}")
+        keywords = {key: value for key, value in keywords.items() if key not in ignored}
+    for keyword, where in ignored.items():
+        span = node.span(keyword, key=True)
+        report.warning(f"`{keyword}` has no effect {where}", span, kind=where)
+    return keywords
 
 
-def _properties(validator: Any, properties: _Schema, value: Any, _: _Schema) -> _Errors:
-    for key in value if isinstance(value, dict) else ():
-        if key in properties:
-            yield from _descend(validator, value, key, properties[key])
+def malformed(node: Node, keywords: dict[str, Any]) -> Iterator[tuple[str, Span]]:
+    if not is_schema(node.value):
+        yield "this is not a schema", node.span()
+    wrong = {key: EXPECTED[key] for key in node.malformed if key in REFUSING}
+    for keyword, value in keywords.items():
+        if keyword in _ALSO_EXPECTED and not _ALSO_EXPECTED[keyword].holds(value):
+            wrong[keyword] = _ALSO_EXPECTED[keyword]
+    for keyword, expectation in wrong.items():
+        yield f"`{keyword}` must be {expectation.description}", node.span(keyword)
 
 
-def _pattern_properties(validator: Any, patterns: _Schema, value: Any, _: _Schema) -> _Errors:
-    for key in value if isinstance(value, dict) else ():
-        for pattern, schema in patterns.items():
-            if matches(pattern, key):
-                yield from _descend(validator, value, key, schema)
+def warn_of_own_meta_schema(file: SchemaFile, report: Report) -> None:
+    stated = "" if file.format else file.root.text("$schema")
+    if stated and "//json-schema.org/" not in stated:
+        message = "`$schema` names no draft, so the vocabularies that it sets are not followed"
+        report.warning(message, file.root.span("$schema"))
 
 
-def _additional_properties(validator: Any, rule: Any, value: Any, owner: _Schema) -> _Errors:
-    keys = undeclared(value, owner) if isinstance(value, dict) else []
-    if rule is False and keys:
-        yield ValidationError("")
-    elif isinstance(rule, dict):
-        for key in keys:
-            yield from _descend(validator, value, key, rule)
-
-
-def undeclared(value: dict[str, Any], schema: _Schema) -> list[str]:
-    declared, patterns = schema.get("properties", ()), schema.get("patternProperties", ())
-    others = (key for key in value if key not in declared)
-    return [key for key in others if not any(matches(pattern, key) for pattern in patterns)]
-
-
-def _descend(validator: Any, value: dict[str, Any], key: str, schema: Any) -> _Errors:
-    # jsonschema gives the error of a `false` schema no path.
-    errors: _Errors = validator.descend(value[key], _NEVER if schema is False else schema, path=key)
-    return errors
+def _reference_stands_alone(file: SchemaFile) -> bool:
+    if file.format == "openapi":
+        return str(file.root.raw["openapi"]).startswith("3.0")
+    return bool(file.format or file.old_draft)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ahpgen import ir
-from ahpgen.diagnostics import Report
 from ahpgen.validation.checker import Checker
 from ahpgen.validation.envelopes import Call, Envelopes
 from ahpgen.validation.problems import Fault
+from ahpgen.validation.source import SourceSchemas
 from ahpgen.wording import did_you_mean
 
 MAX_REMEMBERED = 100_000
@@ -43,15 +43,17 @@ def _below(step: str | int, faults: list[Fault]) -> list[Fault]:
 
 class LogChecker:
     def __init__(
-        self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None
+        self, protocol: ir.Protocol, *, closed: bool = False, source: SourceSchemas | None = None
     ) -> None:
         self._envelopes = Envelopes(protocol)
-        self._checker = Checker(self._envelopes.protocol, closed=closed, report=report)
+        self._checker = Checker(self._envelopes.protocol, closed=closed, source=source)
         self._closed = closed
         self._waiting: OrderedDict[int, tuple[_Request, ...]] = OrderedDict()
         self._known_sides: OrderedDict[int, tuple[int, ir.Peer | None]] = OrderedDict()
         self.unpaired = 0
         """Results whose request was not seen, so that only their envelope could be checked."""
+        self.unknown_calls = 0
+        """Calls that passed, though the source has no such method to check them by."""
 
     def faults(self, entry: Any) -> list[Fault]:
         """Check the next entry: a message, a `{conn, dir, frame}` record, or a list of either."""
@@ -62,7 +64,8 @@ class LogChecker:
     def _entry(self, entry: Any) -> list[Fault]:
         if not isinstance(entry, dict) or "frame" not in entry or "jsonrpc" in entry:
             return self._message(entry, None, None)
-        frame, connection = entry["frame"], entry.get("conn")
+        frame = entry["frame"]
+        connection = entry.get("conn")
         label = None if entry.get("dir") is None else _digest(entry["dir"])
         if isinstance(frame, list) and frame:
             batch = (self._message(each, connection, label) for each in frame)
@@ -99,6 +102,8 @@ class LogChecker:
                 return [Fault(("method",), f"only the {only_sender} sends `{name}`"), *faults]
             hint = did_you_mean(name[:100], self._envelopes.calls)
             return [Fault(("method",), "unknown method", hint), *faults]
+        if not known:
+            self.unknown_calls += 1
         return faults
 
     def _sender(
@@ -118,14 +123,16 @@ class LogChecker:
         asked = [each for each in waiting if label is None or each.side != label]
         left = [each for each in waiting if label is not None and each.side == label]
         if "error" in message:
-            faults, fitting = self._failure(message), asked
+            faults = self._failure(message)
+            fitting = asked
         elif asked:
             verdicts = [(self._result(message, request), request) for request in asked]
             faults = min((found for found, _ in verdicts), key=len)
             fitting = [request for found, request in verdicts if not found]
         else:
             self.unpaired += 1
-            faults, fitting = self._checker.faults(self._envelopes.any_response, message), []
+            faults = self._checker.faults(self._envelopes.any_response, message)
+            fitting = []
         if len(asked) == 2 and len(fitting) == 1:
             left += [each for each in asked if each is not fitting[0]]
         elif len(asked) == 2:

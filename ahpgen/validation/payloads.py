@@ -86,7 +86,8 @@ def _split(
     if first[1].startswith("```"):
         span = Span(Source(name, ""), first[0])
         raise InputError(Diagnostic("this is a Markdown code fence", span, "Remove both fences."))
-    lines, suffix = chain([first], lines), name.lower()
+    lines = chain([first], lines)
+    suffix = name.lower()
     if not suffix.endswith(_YAML_SUFFIXES):
         is_indented = first[1].strip() in ("{", "[")
         if (suffix.endswith(_LINES_SUFFIXES) and not is_indented) or _is_json(first[1]):
@@ -131,7 +132,8 @@ def _grouped(
             yield first_line, "".join(group)
             group = []
         if not group:
-            first_line, size = number, 0
+            first_line = number
+            size = 0
         group.append(line)
         size += len(line)
         if size > MAX_VALUE_CHARACTERS:

@@ -1,4 +1,4 @@
-"""Problems in our own words. jsonschema's messages quote whole values, secrets included."""
+"""Problems in words. No message quotes a value that could be a secret."""
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ahpgen.secrets import SecretRule
-from ahpgen.validation.problems import KINDS, Fault, Missing, Path, Problem
+from ahpgen.validation.problems import KINDS, UNCHECKED, Fault, Missing, Path, Problem
 from ahpgen.wording import count, did_you_mean
 
 _LONGEST_SHOWN = 48
@@ -19,7 +19,6 @@ _NUMBER_LIMITS = {
     "exclusiveMinimum": "more than",
     "exclusiveMaximum": "less than",
     "multipleOf": "a multiple of",
-    "divisibleBy": "a multiple of",
     "bits": "only the flags of",
 }
 _SIZE_LIMITS = {
@@ -33,8 +32,6 @@ _SIZE_LIMITS = {
 _FIXED = {
     "never": "no value is allowed here",
     "oneOf": "fits more than one branch of `oneOf`",
-    "uniqueItems": "expected no item twice",
-    "unevaluatedItems": "has items that the schema does not allow",
 }
 
 
@@ -44,25 +41,35 @@ class Phrases:
         self._rule = replace(rule, keys=(*rule.keys, *marked))
 
     def faults(self, problems: Iterable[Problem]) -> list[Fault]:
-        return [self._fault(each) for each in _one_for_each_mistake(problems)]
+        refusals = []
+        gaps = []
+        for each in problems:
+            if each.rule == UNCHECKED:
+                gaps.append(Fault(each.path, "not checked", "", each.at_key, each.expected))
+            else:
+                refusals.append(each)
+        return [*map(self._fault, _one_for_each_mistake(refusals)), *gaps]
 
     def _fault(self, problem: Problem) -> Fault:
-        rule, expected, value, path, at_key = problem
+        rule = problem.rule
         hint = ""
         if rule == "unknown key":
-            meant = _nearest(str(path[-1]), (name for name in expected if name not in value))
-            message, hint = "unknown key", f"Did you mean `{meant}`?" if meant else ""
+            absent = (name for name in problem.expected if name not in problem.value)
+            message = "unknown key"
+            if meant := _nearest(str(problem.path[-1]), absent):
+                hint = f"Did you mean `{meant}`?"
         elif rule == "enum":
             message, hint = self._wrong_choice(problem)
         elif rule in _NUMBER_LIMITS:
             got = self._quoted(problem) or "another value"
-            message = f"expected {_NUMBER_LIMITS[rule]} {expected}, got {got}"
+            message = f"expected {_NUMBER_LIMITS[rule]} {problem.expected}, got {got}"
         else:
             message = _without_quoting(problem)
-        return Fault(path, message, hint, at_key)
+        return Fault(problem.path, message, hint, problem.at_key)
 
     def _wrong_choice(self, problem: Problem) -> tuple[str, str]:
-        choices, quoted = problem.expected, self._quoted(problem)
+        choices = problem.expected
+        quoted = self._quoted(problem)
         got = quoted or "another value"
         if len(choices) <= _MOST_LISTED:
             return f"expected {_either([*map(_brief, choices)])}, got {got}", ""
@@ -72,14 +79,17 @@ class Phrases:
     def _quoted(self, problem: Problem) -> str | None:
         """Only a short scalar is ever quoted, and only where a tag or a number belongs."""
         keys = (step for step in problem.path if isinstance(step, str))
-        if isinstance(problem.value, dict | list) or any(map(self._rule.matches, keys)):
+        is_secret = problem.is_secret or any(map(self._rule.matches, keys))
+        if is_secret or isinstance(problem.value, dict | list):
             return None
         text = _json(problem.value)
         return text if len(text) <= _LONGEST_SHOWN else None
 
 
 def _without_quoting(problem: Problem) -> str:
-    rule, expected, value, _, at_key = problem
+    rule = problem.rule
+    expected = problem.expected
+    value = problem.value
     match rule:
         case "required":
             return f"missing required {_keys(expected.keys)}"
@@ -100,7 +110,9 @@ def _without_quoting(problem: Problem) -> str:
             return f"expected {_either([*map(_with_article, expected)])}, got {got}"
         case "pattern":
             shown = "".join(it if it.isprintable() else ascii(it)[1:-1] for it in _cut(expected))
-            return f"expected {'a key' if at_key else 'a string'} that matches {shown}"
+            return f"expected {'a key' if problem.at_key else 'a string'} that matches {shown}"
+        case "uniqueItems":
+            return f"expected no item twice, but [{expected[0]}] and [{expected[1]}] are equal"
         case "not":
             return f"must not match {_brief(expected)}"
         case "contains":
@@ -111,7 +123,7 @@ def _without_quoting(problem: Problem) -> str:
     if rule in _SIZE_LIMITS:
         limit, unit = _SIZE_LIMITS[rule]
         return f"expected {limit} {count(expected, unit)}, got {len(value)}"
-    return _FIXED.get(rule) or f"does not meet `{rule}`: {_brief(expected)}"
+    return _FIXED[rule]
 
 
 def _one_for_each_mistake(problems: Iterable[Problem]) -> Iterator[Problem]:

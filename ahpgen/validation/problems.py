@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
+from ahpgen.diagnostics import Diagnostic, Span
 from ahpgen.ir import Kind
 
 Path: TypeAlias = tuple[str | int, ...]
@@ -31,6 +32,12 @@ class Problem(NamedTuple):
     path: Path = ()
     at_key: bool = False
     """The last key of the path is at fault, not its value."""
+    is_secret: bool = False
+
+
+Check: TypeAlias = Callable[[Any], Sequence[Problem]]
+UNCHECKED = "unchecked"
+"""The rule of a problem that lies in the source. It expects a `Diagnostic` that says why."""
 
 
 class Missing(NamedTuple):
@@ -49,15 +56,30 @@ def unknown_key(key: str, owner: dict[str, Any], declared: Iterable[str]) -> Pro
     return Problem("unknown key", declared, owner, (key,), at_key=True)
 
 
+def unchecked(reason: str, span: Span, value: Any) -> Problem:
+    return Problem(UNCHECKED, Diagnostic(reason, span), value)
+
+
+def is_refusal(problems: Iterable[Problem]) -> bool:
+    """Whether the value is invalid, whatever the constraints that could not be applied."""
+    return any(each.rule != UNCHECKED for each in problems)
+
+
 @dataclass(frozen=True, slots=True)
 class Fault:
     path: Path
     message: str
     hint: str = ""
     at_key: bool = False
+    unchecked: Diagnostic | None = None
+    """If it is set, the value may be right: this constraint of the source could not be applied."""
+
+    @property
+    def place(self) -> str:
+        return f"${''.join(map(_step, self.path))}"
 
     def __str__(self) -> str:
-        return f"${''.join(map(_step, self.path))}: {self.message}"
+        return f"{self.place}: {self.message}"
 
 
 def _step(step: str | int) -> str:

@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -26,6 +26,10 @@ class Run:
     checked: int = 0
     invalid: int = 0
     unreadable: int = 0
+    undecided: int = 0
+    """Values with no fault, but with a constraint that could not be applied."""
+    unchecked: dict[Diagnostic, Diagnostic] = field(default_factory=dict)
+    """For each such constraint, an error that names the first value to reach it."""
 
     def check_file(self, file: str) -> None:
         name = "<stdin>" if file == STANDARD_INPUT else display_path(Path(file))
@@ -51,11 +55,21 @@ class Run:
 
     def _check(self, payload: Payload) -> None:
         self.checked += 1
-        if faults := self.faults(payload.document.value):
+        found = self.faults(payload.document.value)
+        placed = []
+        for fault in found:
+            if not fault.unchecked:
+                placed.append((payload.span(fault.path, key=fault.at_key), fault))
+            elif fault.unchecked not in self.unchecked:
+                span = payload.span(fault.path, key=fault.at_key)
+                hint = f"So there is no verdict on {fault.place} at {span}."
+                self.unchecked[fault.unchecked] = replace(fault.unchecked, hint=hint)
+        if placed:
             self.invalid += 1
-            placed = [(payload.span(fault.path, key=fault.at_key), fault) for fault in faults]
             placed.sort(key=lambda pair: (pair[0].line, pair[0].column))
             self.on_invalid([Diagnostic(str(fault), span, fault.hint) for span, fault in placed])
+        elif found:
+            self.undecided += 1
 
     def _refuse(self, reason: Diagnostic) -> None:
         self.unreadable += 1

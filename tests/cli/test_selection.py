@@ -38,7 +38,9 @@ def test_errors_end_with_the_command_that_works(sdk, run, command):
     assert (failed.status, program, offered) == (2, "ahpgen", [*command, "--skip-unsupported"])
     worked = run(*offered)
     assert worked.status == 0
-    assert worked.err.count("2 types (Upload, Batch) and 1 optional field (Post.signal)") == 1
+    # `validate` reads only what its type reaches.
+    types = "" if command[0] == "validate" else "2 types (Upload, Batch) and "
+    assert worked.err.count(f"unsupported: {types}1 optional field (Post.signal)") == 1
 
 
 @pytest.mark.parametrize("source", ["export type A = { a: bigint }", "export type A = {"])

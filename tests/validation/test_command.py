@@ -14,6 +14,7 @@ from ahpgen.pipeline import load_protocol
 from ahpgen.validation import payloads
 from ahpgen.validation.log import LogChecker
 from ahpgen.validation.run import Run
+from ahpgen.wording import count
 
 SOURCE = """
 export interface Note { id: string; token?: string; next?: Note | string }
@@ -51,7 +52,7 @@ def validate(tmp_path, monkeypatch, capsys):
 def test_every_form_gives_the_same_place(validate, name, encoding, line_end):
     text, place, values = FORMS[name]
     content = text.replace("\n", line_end).encode(encoding)
-    total = f"{values} value{'s' * (values > 1)} checked: 1 invalid\n"
+    total = f"{count(values, 'value')} checked: 1 invalid\n"
     assert validate("Note", files={name: content}) == (
         1,
         f"{name}:{place}: {WRONG_ID}\n{total}",

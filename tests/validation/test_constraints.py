@@ -6,7 +6,6 @@ import pytest
 
 from ahpgen import ir, load
 from ahpgen.cli import main
-from ahpgen.diagnostics import Report
 from ahpgen.validation.checker import Checker
 
 TEXT = {"type": "string"}
@@ -16,10 +15,10 @@ PAIR = {"type": "object", "properties": {"a": TEXT, "b": TEXT}}
 
 @pytest.fixture
 def faults(tmp_path):
-    def run(schema, value, *, closed=False, report=None, **more):
+    def run(schema, value, *, closed=False, **more):
         whole = {"title": "T", "type": "object", "properties": {"x": schema}, **more}
         (tmp_path / "t.json").write_text(json.dumps(whole))
-        checker = Checker(load(tmp_path / "t.json"), closed=closed, report=report)
+        checker = Checker(load(tmp_path / "t.json"), closed=closed)
         return [str(each) for each in checker.faults(ir.Ref("T"), {"x": value})]
 
     return run
@@ -116,16 +115,18 @@ def test_typescripts_patterns_and_index_signatures(tmp_path):
     assert [each.path for each in checker.faults(ir.Ref("T"), {"id": "1"})] == [("id",)]
 
 
-def test_a_constraint_that_cannot_be_applied_is_a_warning(faults):
-    report = Report()
-    assert faults({**TEXT, "pattern": "("}, "a", report=report) == []
-    [warning] = report.diagnostics
-    assert warning.message.startswith("this constraint was not checked: the pattern `(`")
-    assert warning.span.source.path.endswith("t.json")
+def test_a_constraint_that_cannot_be_applied_is_no_pass(tmp_path, capsys):
+    (tmp_path / "t.ts").write_text("/** @pattern ( */\nexport type T = string")
+    (tmp_path / "value.json").write_text('"a"')
+    assert main(["validate", "T", f"{tmp_path}/value.json", f"--source={tmp_path}/t.ts"]) == 2
+    out, err = capsys.readouterr()
+    assert out == "1 value checked: 1 without a verdict\n"
+    assert "error: the pattern `(` cannot be applied: a `(` is never closed" in err
 
 
 def test_the_command_does_not_warn_of_what_it_enforces(tmp_path, capsys):
     (tmp_path / "t.json").write_text(json.dumps({**TEXT, "pattern": "^a"}))
     (tmp_path / "value.json").write_text('"b"')
-    assert main(["validate", "t", f"{tmp_path}/value.json", f"--source={tmp_path}/t.json"]) == 1
+    arguments = ["t", f"{tmp_path}/value.json", f"--source={tmp_path}/t.json", "--tolerant"]
+    assert main(["validate", *arguments]) == 1
     assert capsys.readouterr().err == ""
