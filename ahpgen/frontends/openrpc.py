@@ -37,6 +37,8 @@ def read_openrpc(root: Node, parts: ApiParts) -> None:
         notes = notes_of(method)
         if params and "anyOf" in params[0].keywords:
             notes["x-paramStructure"] = "either"
+        if tags := [tag.text("name") for _, tag in parts.items(method, "tags")]:
+            notes["x-methodTags"] = "\n".join(tags)
         rows[name] = record(place, fields, required, **notes)
     if rows:
         parts.add_method_map(root.child("methods"), "ClientMethods", rows, Peer.CLIENT)

@@ -65,6 +65,8 @@ class Method:
     """The names of its params in order, if they may be sent as a list."""
     either_form: bool = False
     """Its params are a union of a struct and of the same values as a list."""
+    tags: tuple[str, ...] = ()
+    """The groups that the source lists it under."""
     read_only: bool = False
     """It changes nothing, so it is safe to send again."""
     deprecated: str | None = None

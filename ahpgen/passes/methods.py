@@ -37,6 +37,7 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
             direction=ir.Direction.of(senders[method.name, method.result is None]),
             positions=_positions(method.params, protocol),
             either_form=doc.get("paramStructure") == "either",
+            tags=tuple(filter(None, (doc.get("methodTags") or "").split("\n"))),
             read_only=doc.has("readonly"),
             deprecated=doc.get("deprecated"),
             throws=tuple(map(throw, notes)),

@@ -104,7 +104,7 @@ def test_black_gives_the_same_files_as_ruff(tmp_path):
 def test_awkward_names_and_text_keep_their_meaning(tmp_path):
     wire = build_package([AWKWARD], tmp_path)
     assert wire.Model.__doc__ == (
-        '""" ends a docstring, \\N{BAD} is an escape and "this" ends in a quote"'
+        '""" ends a docstring, \\N{BAD} is an escape and "this" ends in a quote" '
     )
     assert [each.value for each in wire.Quotes] == [
         "'",

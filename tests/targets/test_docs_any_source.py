@@ -58,6 +58,9 @@ def test_text_reads_the_same_in_a_paragraph_and_in_a_cell(tmp_path, text):
     ("text", "html"),
     [
         ("`a | <b>` and **c** _d_", "<code>a | &lt;b&gt;</code> and <strong>c</strong> <em>d</em>"),
+        ("_NOTE: a. **b `c`.**_", "<em>NOTE: a. <strong>b <code>c</code>.</strong></em>"),
+        ("***a*** **b _c_**", "<em><strong>a</strong></em> <strong>b <em>c</em></strong>"),
+        ("src/*/*.ts or **/*.js, 2*3*4", "<p>src/*/*.ts or **/*.js, 2*3*4</p>"),
         ("{@link A.x} {@link Gone}", '<a href="#a"><code>A.x</code></a> <code>Gone</code>'),
         ("{@link A | the label}", '<a href="#a">the label</a>'),
         ("{@link https://a.b/c d}", '<a href="https://a.b/c">d</a>'),
@@ -143,8 +146,29 @@ def test_a_source_with_no_channels_gets_no_empty_sections(tmp_path):
 def test_thousands_of_types_are_split_into_pages_that_github_renders(tmp_path):
     source = "".join(f"export interface T{n} {{ next?: T{n // 2}; a: T0 }}\n" for n in range(2000))
     site = site_of(tmp_path, {"a.ts": source})
-    assert len(site.files) == 9
+    assert {"reference.md", "reference-t2.md", "reference-t19.md"} <= set(site.files)
     assert max(map(len, site.files.values())) < 200_000
+
+
+def test_every_link_outlasts_a_source_that_grows(tmp_path):
+    def site_with(count):
+        stems = ["Repo", "RepoRule", "Release", "Issue"]
+        names = [f"{stems[n % 4]}{n}" for n in range(count)]
+        source = "".join(f"export interface {name} {{ a: {{ b: 1 }} }}\n" for name in names)
+        return site_of(tmp_path, {"a.ts": source})
+
+    earlier = []
+    for site in map(site_with, (100, 200, 500)):
+        for label, address in earlier:
+            section = site.follow("all-types.md", address)
+            assert section.title == label
+        earlier += (
+            (label, to)
+            for page, label, to in site.links()
+            if label in site.protocol.types and page == "all-types.md"
+        )
+    assert {"reference-i.md", "reference-r.md", "reference-repo.md"} <= set(site.files)
+    assert "[`Repo0`](reference-repo.md#repo0)" in site.files["reference.md"]
 
 
 def test_an_example_that_is_endless_or_vast_is_left_out(tmp_path):

@@ -57,9 +57,8 @@ def docstring(text: str, indent: str = "") -> str:
     body = "\n".join([visible(line.rstrip(), lambda char: ascii(char)[1:-1]) for line in lines])
     if '"' in body:
         body = re.sub(r'"(?="")|^"', r'\\"', body)
-    if body.endswith('"'):
-        # Black would put a space after a closing quote, escaped or not.
-        body = re.sub(r'^\\"$|"$', r"\\x22", body)
+    if body.endswith('"') and len(lines) == 1:
+        body += " "  # As both formatters keep a last quote apart from the closing ones.
     # Formatters differ on where the quotes go after an overlong line, so decide that here.
     if len(lines) > 1 or len(indent + body) + 6 > LINE_LENGTH:
         body += "\n" if len(lines) > 1 or len(indent + body) + 3 <= LINE_LENGTH else ""

@@ -162,10 +162,11 @@ class Exchange:
         return tuple(contents)
 
     def _event_data(self, label: str, place: Node, item: Node) -> tuple[ir.EventData, ...]:
-        return tuple(
-            ir.EventData(name, schema and self._slot(f"{label} {name or ''} data", place, schema))
-            for name, schema in event_data(item, self._parts).items()
-        )
+        found = []
+        for name, schema in event_data(item, self._parts).items():
+            type_ = self._slot(f"{label} {name or ''} data", place, schema) if schema else None
+            found.append(ir.EventData(name, type_))
+        return tuple(found)
 
     def _media_types(self, key: str) -> list[str]:
         """Swagger's `consumes` or `produces`. An operation's own replace the document's."""

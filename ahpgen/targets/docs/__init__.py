@@ -12,14 +12,21 @@ from ahpgen.targets.docs.reference import Reference
 
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:
-    templates, reference, files = Templates("docs", options), Reference(protocol), {}
+    templates = Templates("docs", options)
+    reference = Reference(protocol)
+    files = {}
     for page in reference.pages:
         writer = PageWriter(reference, page.file)
         sections = [SectionView(title, page, writer) for title in page.sections]
         # A `#` at the end of a heading would be dropped, and the anchor with it.
         title = text(page.title).replace("#", "\\#")
         files[page.file] = templates.render(
-            "page.md.j2", index=INDEX, title=title, channel=channel_of(page), sections=sections
+            "page.md.j2",
+            index=INDEX,
+            title=title,
+            channel=channel_of(page),
+            about=writer.prose.blocks(page.doc.text),
+            sections=sections,
         )
     if protocol.types:
         files[TYPE_LIST] = templates.render("types.md.j2", index=INDEX, groups=type_list(reference))

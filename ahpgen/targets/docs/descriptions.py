@@ -45,9 +45,24 @@ def _limits(constraints: ir.Constraints) -> str:
     return " ".join(phrase.format(limit) for phrase, limit in limits if limit is not None)
 
 
+def field_notes(field: ir.Field, links: Links) -> str:
+    """For a table's cell."""
+    secret = "**Secret.**" if field.sensitive else ""
+    about = links.prose.cell(with_notes(annotated(field)))
+    return " ".join(
+        filter(None, (_direction(field.usage), secret, about, _limits(field.constraints)))
+    )
+
+
+def _direction(usage: ir.Usage) -> str:
+    if usage.read_only:
+        return "**Read-only.**"
+    return "**Write-only.**" if usage.write_only else ""
+
+
 def describe(declared: ir.Declaration, links: Links) -> list[str]:
     """Blocks of Markdown."""
-    return view_of(declared, links, _struct, _union, _alias, _enum)
+    return [_direction(declared.usage), *view_of(declared, links, _struct, _union, _alias, _enum)]
 
 
 def _alias(alias: ir.Alias, links: Links) -> list[str]:
@@ -73,11 +88,8 @@ def _enum(enum: ir.Enum, links: Links) -> list[str]:
 def _struct(struct: ir.Struct, links: Links) -> list[str]:
     rows = []
     for field in (*struct.tags, *struct.stored):
-        secret = "**Secret.**" if field.sensitive else ""
-        about = links.prose.cell(with_notes(annotated(field)))
-        notes = " ".join(filter(None, (secret, about, _limits(field.constraints))))
         key = code(field.name) if field.required else f"{code(field.name)}?"
-        rows.append((key, links.spell(field.type), notes))
+        rows.append((key, links.spell(field.type), field_notes(field, links)))
     rows += ((code(each.written), links.spell(each.type), "") for each in struct.keyed)
     if struct.extra is not ir.Primitive.ANY:
         rows.append(("any other", links.spell(struct.extra), ""))

@@ -36,7 +36,8 @@ def state_diagram(protocol: ir.Protocol, state: ir.Struct) -> Diagram:
         for name, labels in list(parts.items())[:room]:
             ids[name] = f"n{len(ids)}"
             shown = [_label(each) for each in labels[:_MOST_FIELDS_ON_AN_ARROW]]
-            shown += ["…"] * (len(labels) > len(shown))
+            if len(labels) > len(shown):
+                shown.append("…")
             arrow = f'-->|"{"<br>".join(shown)}"|' if isinstance(holder, ir.Struct) else "-.->"
             lines.append(f"{ids[holder.name]} {arrow} {ids[name]}{_node(protocol.types[name])}")
             pending.append((protocol.types[name], depth + 1))

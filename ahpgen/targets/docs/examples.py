@@ -19,9 +19,12 @@ def _laid_out(value: ir.Json, indent: str, used: int) -> str:
     inner = indent + "  "
     if isinstance(value, dict) and value:
         keys = [f"{json_text(key)}: " for key in value]
-        items, opening, closing = list(value.values()), "{ ", " }"
+        items = list(value.values())
+        opening, closing = "{ ", " }"
     elif isinstance(value, list) and value:
-        keys, items, opening, closing = [""] * len(value), value, "[", "]"
+        keys = [""] * len(value)
+        items = value
+        opening, closing = "[", "]"
     else:
         return json_text(value)
     parts = [key + _laid_out(v, inner, len(key)) for key, v in zip(keys, items, strict=True)]
@@ -45,7 +48,8 @@ class Examples:
     def of_action(self, struct: str, tag: str) -> str:
         if not (found := self._sample(ir.Ref(struct))):
             return ""
-        [value], union = found, self._protocol.types[self._protocol.action_union or ""]
+        [value] = found
+        union = self._protocol.types[self._protocol.action_union or ""]
         assert isinstance(value, dict) and isinstance(union, ir.Union) and union.switch
         # One struct may serve several tags, and its sample has only the first.
         own = next(each.value for each, _ in union.switch.cases if str(each.value) == tag)

@@ -12,7 +12,9 @@ from ahpgen.targets.docs.reference import Reference
 
 class Links:
     def __init__(self, reference: Reference, file: str) -> None:
-        self.protocol, self.reference, self._file = reference.protocol, reference, file
+        self.protocol = reference.protocol
+        self.reference = reference
+        self._file = file
         self.prose = Prose(self.find)
 
     def address(self, entry: Entry) -> str:
@@ -43,7 +45,7 @@ class Links:
                 shown = code(json_text(value))
                 return self.to_type(enum, shown) if enum else shown
             case ir.Ref(name):
-                return self.to_type(name)
+                return self.to_type(name, self._written_out(self.protocol.types[name]))
             case ir.EnumSubset(enum, values):
                 return " | ".join(self.spell(ir.Literal(value, enum)) for value in values)
             case ir.ArrayOf(item):
@@ -56,7 +58,8 @@ class Links:
             case ir.MapOf(value):
                 return f"map of {self._grouped(value)}"
             case ir.TupleOf(items, required, rest, middle, last):
-                parts = [self.spell(item) + "?" * (n >= required) for n, item in enumerate(items)]
+                parts = [*map(self.spell, items[:required])]
+                parts += (f"{self.spell(item)}?" for item in items[required:])
                 parts += [f"...{self.spell(ir.ArrayOf(middle or rest))}"] if rest else []
                 parts += map(self.spell, last)
                 return f"\\[{', '.join(parts)}\\]"
@@ -65,6 +68,15 @@ class Links:
             case _:
                 assert_never(type_)
 
+    def _written_out(self, declared: ir.Declaration) -> str:
+        """`string | integer` says more than the name that an inline union was given."""
+        if not (declared.synthetic and isinstance(declared, ir.Union)):
+            return ""
+        is_plain = all(isinstance(each, ir.Primitive) for each in declared.members)
+        return " | ".join(map(self.spell, declared.members)) if is_plain else ""
+
     def _grouped(self, type_: ir.Type) -> str:
         loose = isinstance(type_, ir.Nullable | ir.MapOf | ir.EnumSubset)
+        if isinstance(type_, ir.Ref):
+            loose = bool(self._written_out(self.protocol.types[type_.name]))
         return f"({self.spell(type_)})" if loose else self.spell(type_)

@@ -9,7 +9,8 @@ from ahpgen.targets.docs.descriptions import annotated, describe, with_notes
 from ahpgen.targets.docs.diagram import Diagram, state_diagram
 from ahpgen.targets.docs.examples import json_block
 from ahpgen.targets.docs.links import Links
-from ahpgen.targets.docs.outline import INDEX, Call, Entry, Page
+from ahpgen.targets.docs.operations import OperationWriter, route
+from ahpgen.targets.docs.outline import INDEX, Call, Entry, Moved, Page, params_by_name
 
 _MOST_LINKS = 24
 
@@ -26,8 +27,11 @@ class EntryView:
 
 class SectionView:
     def __init__(self, title: str, page: Page, writer: "PageWriter") -> None:
-        self.title, self.anchor, entries = title, page.anchors[title], page.sections[title]
-        self.contents, self.entries = writer.contents(entries), [*map(writer.entry, entries)]
+        entries = page.sections[title]
+        self.title = title
+        self.anchor = page.anchors[title]
+        self.contents = writer.contents(entries)
+        self.entries = [*map(writer.entry, entries)]
         self.folded = title in ("Types", "Constants") and len(entries) > _MOST_LINKS
 
 
@@ -45,9 +49,13 @@ def listed(links: Iterable[str]) -> str:
 class PageWriter(Links):
     def contents(self, entries: list[Entry]) -> str:
         """A table or a list of links to the entries."""
+        if entries and isinstance(entries[0].subject, Moved):
+            return self._pages_of(entries)
         rows = []
+        routes = []
         for entry in entries:
-            subject, link = entry.subject, self.to_entry(entry)
+            subject = entry.subject
+            link = self.to_entry(entry)
             if isinstance(subject, ir.Action):
                 texts = (self.protocol.types[name].doc.text for name in subject.structs)
                 summary = "<br>".join(filter(None, map(self.prose.summary, texts)))
@@ -55,6 +63,10 @@ class PageWriter(Links):
             elif isinstance(subject, Call):
                 summary = self.prose.summary(self._method_doc(subject.method).text)
                 rows.append((link, _senders(subject), "", summary))
+            elif isinstance(subject, ir.Operation):
+                routes.append((link, route(subject), self.prose.summary(subject.doc.text)))
+        if routes:
+            return table(("Operation", "Request", "Summary"), routes)
         if rows:
             acts = isinstance(entries[0].subject, ir.Action)
             heads = ("Action", "Dispatched by") if acts else ("Method", "Sent by")
@@ -62,12 +74,24 @@ class PageWriter(Links):
         ordered = sorted(entries, key=lambda entry: entry.title.casefold())
         return " · ".join(map(self.to_entry, ordered)) if len(entries) > 3 else ""
 
+    def _pages_of(self, entries: list[Entry]) -> str:
+        moved = (each.subject for each in entries if isinstance(each.subject, Moved))
+        pages = {each.entry.page for each in moved}
+        ordered = (page for page in self.reference.pages if page in pages)
+        return " · ".join(f"[{text(page.title)}]({page.file})" for page in ordered)
+
     def entry(self, entry: Entry) -> EntryView:
         view = EntryView(code(entry.title))
         if isinstance(subject := entry.subject, ir.Action):
             self._action(view, subject, entry)
         elif isinstance(subject, Call):
             self._call(view, subject, entry)
+        elif isinstance(subject, ir.Operation):
+            writer = OperationWriter(subject, entry, self)
+            view.facts = list(writer.facts())
+            view.blocks = list(writer.blocks())
+        elif isinstance(subject, Moved):
+            view.heading = f"[{view.heading}]({self.address(subject.entry)})"
         elif isinstance(subject, ir.Constant):
             view.blocks = [self._description(subject.doc), json_block(subject.value)]
         else:
@@ -108,9 +132,11 @@ class PageWriter(Links):
         view.facts += [f"Since {text(since)}"] if (since := doc.get("since")) else []
         view.blocks = [self._description(doc, skip="since")]
         params = "Params" if method.params_required else "Params (optional)"
-        for title, type_ in ((params, method.params), ("Result", method.result)):
+        by_name = params_by_name(method, self.protocol)
+        for title, type_ in ((params, by_name), ("Result", method.result)):
             if type_:
-                view.blocks.append(f"**{title}:** {self._name(type_, entry)}")
+                order = _order(method) if title == params else ""
+                view.blocks.append(f"**{title}:** {self._name(type_, entry)}{order}")
             if isinstance(type_, ir.Ref) and type_.name in entry.shows:
                 declared = self.protocol.types[type_.name]
                 if declared.doc is not doc:
@@ -142,6 +168,13 @@ class PageWriter(Links):
 
 def _dispatchers(action: ir.Action) -> str:
     return "client or host" if action.client_dispatchable else "host"
+
+
+def _order(method: ir.Method) -> str:
+    if not method.positions:
+        return ""
+    lead = ", or as a list" if method.either_form else ", as a list"
+    return f"{lead} of {', '.join(map(code, method.positions))}"
 
 
 def _senders(call: Call) -> str:

@@ -5,15 +5,18 @@ becomes bold text, so a description adds no HTML and no anchor.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from ahpgen.backend import markdown
 from ahpgen.backend.blocks import Block, blocks
 from ahpgen.backend.comments import LINK
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.\s+(?=[A-Z\ufffc]|$)")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 # GitHub draws these instead of showing them.
 _DRAWN_LANGUAGES = ("mermaid", "math", "geojson", "topojson", "stl")
@@ -25,16 +28,36 @@ _INLINE = re.compile(
     | !?\[(?P<label>[^][]{1,500})\]\((?P<url>(?:[^\s()]|\([^\s()]*\)){1,2000})\)
     | <(?P<bracketed>https?://[^\s<>]+)>
     | (?P<bare>\bhttps?://[^\s<>`"'(){}\[\]|\\]*[\w/=#])
-    | (?<![\w*])(?P<mark>\*\*|\*|_)(?=[^\s*_/])(?P<stressed>.{1,500}?)
-      (?<=[^\s*_/])(?P=mark)(?![\w*])
+    # Markdown would take these for emphasis: `__proto__`, `2*3*4` and `src/*/*.ts`.
+    | (?P<literal>\b__[^\W_]++__\b | (?<=\w)\*(?=\w) | (?<=/)\*++ | (?<!\*)\*++(?=/) | \ufffc)
     """,
     re.VERBOSE,
 )
+_STAND_IN = "\ufffc"
+"""Takes the place of each match of `_INLINE` while emphasis is found."""
+_EMPHASIS = MarkdownIt("zero").enable("emphasis")
 
 
 def _rows(table: Block) -> list[list[str]]:
     inner = (re.sub(r"^\||(?<!\\)\|$", "", line) for line in (table.lines[0], *table.lines[2:]))
     return [[cell.replace("\\|", "|") for cell in _CELL_BORDER.split(line)] for line in inner]
+
+
+def _runs(masked: str, one_sentence: bool) -> Iterator[tuple[str, bool]]:
+    """The text and the marks of emphasis in turn, with whether each is a mark."""
+    tokens = [Token("text", "", 0, content=masked)]
+    if "*" in masked or "_" in masked:
+        tokens = _EMPHASIS.parseInline(masked)[0].children or []
+    depth = 0
+    for token in tokens:
+        depth += token.nesting
+        if token.nesting:
+            yield token.markup, True
+        elif one_sentence and not depth and (end := _SENTENCE_END.search(token.content)):
+            yield token.content[: end.start() + 1], False
+            return
+        else:
+            yield token.content, False
 
 
 def _mark(item: Block, bullet: str) -> str:
@@ -47,7 +70,8 @@ class Prose:
         self._find = find
 
     def blocks(self, raw: str) -> str:
-        parts, was_item = [], False
+        parts = []
+        was_item = False
         for block in blocks(raw):
             if text := self._block(block):
                 is_tight = was_item and block.kind == "item" and not block.is_spaced
@@ -64,10 +88,7 @@ class Prose:
         first = next(iter(blocks(raw)), None)
         if first is None or first.kind not in ("paragraph", "heading"):
             return ""
-        whole = " ".join(first.lines)
-        outside_markup = _INLINE.sub(lambda found: "X" * len(found[0]), whole)
-        end = _SENTENCE_END.search(outside_markup)
-        return self.inline(whole[: end.start() + 1] if end else whole)
+        return self.inline(" ".join(first.lines), one_sentence=True)
 
     def _block(self, block: Block) -> str:
         match block.kind:
@@ -98,23 +119,29 @@ class Prose:
                 return [title and f"**{title}**"]
         return [self.inline(" ".join(block.lines))]
 
-    def inline(self, raw: str, *, in_link: bool = False) -> str:
+    def inline(self, raw: str, *, in_link: bool = False, one_sentence: bool = False) -> str:
         raw = " ".join(raw.split())
+        matches = _INLINE.finditer(raw)
+        pieces = []
+        for run, is_mark in _runs(_INLINE.sub(_STAND_IN, raw), one_sentence):
+            pieces.append(run if is_mark else self._run(run, matches, in_link))
+        return "".join(pieces)
+
+    def _run(self, masked: str, matches: Iterator[re.Match[str]], in_link: bool) -> str:
+        """Text between marks, with the next of `matches` for each stand-in."""
         pieces: list[str] = []
-        plain, end = "", 0
-        for found in _INLINE.finditer(raw):
-            plain += raw[end : found.start()]
-            end = found.end()
+        plain, *rest = masked.split(_STAND_IN)
+        for after, found in zip(rest, matches, strict=False):
             piece = self._markup(found, in_link)
             if piece is None:
-                plain += found["escaped"] or found[0]
+                plain += (found["escaped"] or found[0]) + after
                 continue
             before = markdown.text(plain) or "".join(pieces[-1:])
             # Two pieces must not run together into an image or a longer run of backticks.
             gap = " " if before[-1:] + piece[:1] in ("``", "![") else ""
             pieces += filter(None, (markdown.text(plain), gap, piece))
-            plain = ""
-        return "".join(pieces) + markdown.text(plain + raw[end:])
+            plain = after
+        return "".join(pieces) + markdown.text(plain)
 
     def _markup(self, found: re.Match[str], in_link: bool) -> str | None:
         """The Markdown for a match, or `None` if it is to stay plain text."""
@@ -123,10 +150,7 @@ class Prose:
             # A name with a slash is a method or an action, and is never taken for a field.
             address = self._find(content) if "/" in content and not in_link else None
             return _link(markdown.code(content), address)
-        if found["mark"]:
-            mark = found["mark"].replace("_", "*")
-            return f"{mark}{self.inline(found['stressed'], in_link=in_link)}{mark}"
-        if in_link or found["escaped"]:
+        if in_link or found["escaped"] or found["literal"]:
             return None
         if found["tag"]:
             tag = LINK.fullmatch(found["tag"])

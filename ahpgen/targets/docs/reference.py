@@ -20,6 +20,8 @@ class Reference(Outline):
                 types += filter(None, (method.params, method.result))
                 for error in filter(None, (self.codes.get(x.error or "") for x in method.throws)):
                     self.raisers.setdefault(error, {})[entry] = None
+            elif isinstance(entry.subject, ir.Operation):
+                types += entry.subject.types
             for name in (name for type_ in types for name in ir.names_in(type_)):
                 if name not in entry.shows:
                     self.users.setdefault(name, {})[entry] = None
