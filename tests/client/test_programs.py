@@ -103,15 +103,15 @@ async def test_the_manuals_tools():
 
 async def test_the_manual(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    programs = code_blocks("docs/client.md", "python") + code_blocks(
-        "docs/client-testing.md", "python"
-    )
+    pages = ("docs/client.md", "docs/client-testing.md", "docs/client-reconnect.md")
+    programs = [program for page in pages for program in code_blocks(page, "python")]
     async with ScriptedHost() as host:
         url = await host.listen()
         assert [await run_python("-c", program, url) for program in programs] == [
             "100\n",
             "{'laptop': [], 'server': []}\n",
             "[TerminalUnclassifiedPart(value='HELLO')]\n",
+            "Offline\nBack\n",
         ]
 
 
