@@ -1,5 +1,6 @@
 version: 1
 sources: [types]
+ignore: ["test-cases/*"]
 out: generated
 package: ahp_types
 numbers: integer

@@ -1,31 +1,27 @@
 """From source paths to a protocol: find the files, run the front ends, then the passes."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ahpgen.diagnostics import InputError, Report
+from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.draft import Draft
 from ahpgen.frontends.lsp_meta_model import load_meta_model, read_meta_model
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
-from ahpgen.sources import display_path
+from ahpgen.sources import display_path, in_order
 
 TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
 SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
 
-_SKIPPED_FOLDERS = ("node_modules", "__tests__", "test", "tests", "test-cases")
-_SKIPPED_FILES = (
-    "*.test.*",
-    "*.spec.?ts",
-    "*.spec.ts",
-    "tsconfig*.json",
-    "package.json",
-    "package-lock.json",
-)
+_PROJECT_FILES = ("tsconfig*.json", "package.json", "package-lock.json")
+_TEST_FOLDERS = ("__tests__", "test", "tests", "test-cases")
+_TEST_FILES = ("*.test.*", "*.spec.?ts", "*.spec.ts")
+_UNREAD_SUFFIXES = (".tsx", ".jsonc", ".json5")
 
 
 def load_protocol(
@@ -52,14 +48,14 @@ def find_sources(
     """The files of these sources, and those of them that were found in a folder."""
     report = Report()
     named = [Path(os.path.abspath(source)) for source in sources]
-    files = {file for source in named for file in _find_files(source, options, report)}
+    files = _find_files(named, options, report)
     report.raise_on_error()
-    return sorted(files), frozenset(files) - set(named)
+    return files, frozenset(files) - set(named)
 
 
 def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Protocol:
     named = [Path(os.path.abspath(source)) for source in sources]
-    files = sorted({file for source in named for file in _find_files(source, options, report)})
+    files = _find_files(named, options, report)
     draft = _read(files, named, options, report)
     report.raise_on_error()
     roots = [each if each.is_dir() else each.parent for each in named]
@@ -93,35 +89,72 @@ def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Re
     return sum(drafts, Draft())
 
 
-def _find_files(source: Path, options: ReadOptions, report: Report) -> Iterator[Path]:
+def _find_files(sources: list[Path], options: ReadOptions, report: Report) -> list[Path]:
     suffixes = TYPESCRIPT_SUFFIXES + SCHEMA_SUFFIXES
-    if source.is_dir():
-        yield from (
-            file
-            for file in _walk(source, report)
-            if file.suffix.lower() in suffixes
-            and not _matches(file.relative_to(source).as_posix(), options.ignore)
-        )
-    elif not source.exists():
-        report.error(f"{display_path(source)} does not exist")
-    elif source.suffix.lower() in suffixes:
-        yield source
-    else:
-        report.error(
-            f"{display_path(source)} is neither TypeScript nor JSON Schema",
-            hint=f"A source is a folder, or a file that ends in {', '.join(suffixes)}.",
-        )
+    files = set()
+    skipped: dict[Path, Diagnostic] = {}
+    for source in sources:
+        if source.is_dir():
+            for path in _walk(source, report):
+                inner = path.relative_to(source)
+                if _matches(inner.as_posix(), options.ignore):
+                    continue
+                if warning := _why_skipped(source, inner, options):
+                    skipped[path] = warning
+                elif path.suffix.lower() in suffixes and not path.is_dir():
+                    files.add(path)
+        elif not source.exists():
+            report.error(f"{display_path(source)} does not exist")
+        elif source.suffix.lower() in suffixes:
+            files.add(source)
+        else:
+            report.error(
+                f"{display_path(source)} is neither TypeScript nor JSON Schema",
+                hint=f"A source is a folder, or a file that ends in {', '.join(suffixes)}.",
+            )
+    read = {*files, *sources}
+    report.extend(warning for path, warning in skipped.items() if path not in read)
+    return in_order(files)
 
 
 def _walk(folder: Path, report: Report) -> Iterator[Path]:
+    """Files, and links to folders. What is hidden or installed is nobody's source, as for `tsc`."""
+
     def unreadable(error: OSError) -> None:
         report.error(f"cannot read {display_path(Path(error.filename))}: {error.strerror}")
 
     for parent, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = [name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS]
-        for name in names:
-            if name[0] != "." and not _matches(name, _SKIPPED_FILES):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        yield from filter(Path.is_symlink, (Path(parent, name) for name in folders))
+        for name in sorted(names):
+            if name[0] != "." and not _matches(name, _PROJECT_FILES):
                 yield Path(parent, name)
+
+
+def _why_skipped(source: Path, inner: Path, options: ReadOptions) -> Diagnostic | None:
+    """A warning for what could have been meant as a source, and is not read."""
+
+    def skipped(place: Path, reason: str, remedy: str, pattern: str = "") -> Diagnostic:
+        quoted = json.dumps(place.as_posix() + pattern, ensure_ascii=False)
+        message = f"skipped {display_path(source / place)}, which {reason}"
+        hint = f"To read it, {remedy}. If it is no source, add {quoted} to `ignore`."
+        return Diagnostic(message, None, hint, "warning", kind=reason)
+
+    suffix = inner.suffix.lower()
+    if (source / inner).is_dir():
+        if _matches(f"{inner.as_posix()}/", options.ignore):
+            return None
+        return skipped(inner, "is a link to a folder", "name it as a source", "/*")
+    if suffix not in (*TYPESCRIPT_SUFFIXES, *SCHEMA_SUFFIXES, *_UNREAD_SUFFIXES):
+        return None
+    for folder in reversed(inner.parents):
+        if folder.name in _TEST_FOLDERS:
+            return skipped(folder, "looks like a folder of tests", "name it as a source", "/*")
+    if _matches(inner.name, _TEST_FILES):
+        return skipped(inner, "looks like a test", "name it as a source")
+    if suffix in _UNREAD_SUFFIXES:
+        return skipped(inner, f"is a {suffix} file", "make it a .ts, .json or .yaml file")
+    return None
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:

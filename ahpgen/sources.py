@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import TypeAlias
+from pathlib import Path, PurePath
+from typing import TypeAlias, TypeVar
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 
@@ -18,6 +18,7 @@ MAX_SOURCE_BYTES = 256 * _MIB
 Stamp: TypeAlias = tuple[int, ...] | None
 """Differs after a file is changed or replaced. `None` for a file that is not there."""
 
+_P = TypeVar("_P", bound=PurePath)
 _reads: ContextVar[dict[Path, Stamp] | None] = ContextVar("reads", default=None)
 
 
@@ -26,6 +27,11 @@ def display_path(path: Path) -> str:
     absolute = Path(os.path.abspath(path))
     here = Path.cwd()
     return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()
+
+
+def in_order(paths: Iterable[_P]) -> list[_P]:
+    """Sorted alike on every system. On Windows, paths themselves compare without case."""
+    return sorted(paths, key=lambda path: path.parts)
 
 
 def decode_source(name: str, data: bytes) -> Source:

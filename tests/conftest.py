@@ -1,4 +1,5 @@
 import gc
+import sys
 
 import pytest
 
@@ -19,6 +20,23 @@ def shared():
     if not (SHARED / "ahp-0.9.0").is_dir():
         pytest.skip("needs upstream's fixtures in ../shared")
     return SHARED
+
+
+def pytest_configure():
+    if sys.platform == "win32" and not sys.flags.utf8_mode:
+        raise pytest.UsageError("The tests write their files as UTF-8. Set PYTHONUTF8=1.")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs signals, file modes or file names that Windows lacks")
+
+
+def pytest_make_parametrize_id(val):
+    """A test's id goes into a variable of the environment, which Windows keeps short."""
+    if isinstance(val, str | bytes) and len(val) > 200:
+        return f"{val[:60]!a}..."
+    return None
 
 
 def pytest_collection_finish():

@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
@@ -40,3 +40,31 @@ jobs:
       # The step above skips this test: its network namespace needs root.
       - name: The client against VS Code's agent host
         run: sudo env "PATH=$PATH" CI=true .venv/bin/pytest -m interop tests/client/test_vscode_host.py
+
+  # The main suite and the drift gate. The Makefile and the other suites need Linux.
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: python -m pip install --editable '.[dev]'
+      # In the system's own encoding, as a user runs it: the output must be the same as on Linux.
+      - run: ahpgen check --tracked
+      - run: ahpgen diff --version-gate
+      - run: python -m pytest -n auto --dist worksteal -m "not slow and not interop and not mirrors"
+        env:
+          PYTHONUTF8: "1"

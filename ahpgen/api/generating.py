@@ -168,6 +168,7 @@ def _warnings(plan: Plan) -> Iterator[Diagnostic]:
             hint = "Delete it, or take out its header to make it yours."
             yield Diagnostic(message, hint=hint, severity="warning")
         elif change.was_edited:
-            message = f"replaced {display_path(change.path)}, which was edited by hand"
+            verb = "removed" if change.drift is Drift.STALE else "replaced"
+            message = f"{verb} {display_path(change.path)}, which was edited by hand"
             hint = "To keep such a change, make it in the source or in a template of your own."
             yield Diagnostic(message, hint=hint, severity="warning")

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from ahpgen.cli import console
+from ahpgen.cli import console, shell
 from ahpgen.cli.failures import explain, offer_skipping
 from ahpgen.diagnostics import InputError
 
@@ -13,6 +13,8 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     console.prepare_streams()
+    if arguments is None:
+        arguments = shell.expanded(sys.argv[1:])
     try:
         from ahpgen.cli.app import app
 
@@ -24,6 +26,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:  # noqa: BLE001 (no input may end in a traceback)
         console.report(explain(error))
         if isinstance(error, InputError):
-            offer_skipping(error, sys.argv[1:] if arguments is None else arguments)
+            offer_skipping(error, arguments)
         return console.BAD_INPUT
     return 0

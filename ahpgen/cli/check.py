@@ -1,7 +1,5 @@
 """`ahpgen check`: the drift gate."""
 
-import shlex
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ahpgen.api import generating
-from ahpgen.cli import console, flags
+from ahpgen.cli import console, flags, shell
 from ahpgen.output.excerpt import first_difference
 from ahpgen.output.plan import Change, Drift
 from ahpgen.sources import display_path
@@ -58,7 +56,7 @@ def check(
     _list_changes(result.changes)
     console.say(*(f"untracked: {display_path(path)}" for path in result.untracked), "")
     if changes := result.changes:
-        command = _generate_command(sys.argv[1:] if context.obj is None else context.obj)
+        command = _generate_command(context.obj)
         first = "Move away what is marked, then run" if any(c.obstacle for c in changes) else "Run"
         console.say(f"{count(len(changes), 'file')} out of date. {first}: {command}")
     if result.untracked:
@@ -79,11 +77,11 @@ def _list_changes(changes: Sequence[Change]) -> None:
 def _generate_command(arguments: list[str]) -> str:
     """This run's own command line, turned into the one that fixes what it found."""
     rest = [each for each in arguments[arguments.index("check") + 1 :] if each != "--tracked"]
-    return shlex.join(["ahpgen", "generate", *rest])
+    return shell.command_line(["ahpgen", "generate", *rest])
 
 
 def _advise_adding(folder: Path, number: int) -> None:
     console.say(
         f"{count(number, 'file')} not in git. See that .gitignore allows them, "
-        f"then run: git add {shlex.quote(display_path(folder))}"
+        f"then run: {shell.command_line(['git', 'add', display_path(folder)])}"
     )

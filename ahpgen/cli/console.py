@@ -1,5 +1,6 @@
 """Printing that survives a closed pipe, any locale, and control characters in a user's text."""
 
+import errno
 import io
 import os
 import re
@@ -62,7 +63,9 @@ def _write(stream: TextIO | None, lines: Iterable[str], encoding: str | None = N
         else:
             stream.write(text)
         stream.flush()
-    except OSError:
+    except OSError as error:
         # Python flushes again on exit, and would complain of the same fault.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if error.errno == errno.EINVAL:  # This is how Windows reports a closed pipe.
+            raise BrokenPipeError from error
         raise

@@ -1,10 +1,9 @@
 """What to tell the user of an exception, in place of its traceback."""
 
 import os
-import shlex
 from collections.abc import Sequence
 
-from ahpgen.cli import console
+from ahpgen.cli import console, shell
 from ahpgen.diagnostics import Diagnostic, InputError
 
 
@@ -25,7 +24,9 @@ def offer_skipping(error: InputError, arguments: Sequence[str]) -> None:
     except (InputError, RecursionError, MemoryError, KeyboardInterrupt):
         return
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    command = shlex.join(["ahpgen", *arguments[:end], "--skip-unsupported", *arguments[end:]])
+    command = shell.command_line(
+        ["ahpgen", *arguments[:end], "--skip-unsupported", *arguments[end:]]
+    )
     console.advise(
         "To leave out what is not supported, and all that needs it, run:", f"  {command}"
     )

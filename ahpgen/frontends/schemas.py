@@ -67,7 +67,7 @@ def read_json_schemas(
     if widened:
         sources = zip_longest(defined, definitions)
         definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]
-    definitions.sort(key=lambda it: (it.added, not it.exported, it.path, it.span.line))
+    definitions.sort(key=lambda it: (it.added, not it.exported, it.path.parts, it.span.line))
     roots = {each.key for node, each in defined.items() if node.parent is None and not each.added}
     return Draft(
         _favour_roots(drop_forwarders(definitions), roots),

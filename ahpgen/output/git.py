@@ -26,5 +26,6 @@ def untracked(out: Path, paths: Iterable[Path]) -> list[Path]:
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         raise InputError(Diagnostic("--tracked needs a git repository", hint=f"git: {reason}"))
-    tracked = {os.path.normpath(start / os.fsdecode(name)) for name in done.stdout.split(b"\0")}
-    return [path for path in present if str(path.parent.resolve() / path.name) not in tracked]
+    names = map(os.fsdecode, done.stdout.split(b"\0"))
+    tracked = {Path(os.path.normpath(start / name)) for name in names}
+    return [path for path in present if path.parent.resolve() / path.name not in tracked]

@@ -144,7 +144,7 @@ class _Folder:
             for name, content in wanted.items()
             if (change := self._compare(name, content, leaving))
         ]
-        changes += [Change(Drift.STALE, path) for path in sorted(leaving)]
+        changes += map(self._removal, sorted(stale))
         if changes and self._other_owner:
             raise InputError(self._taken())
         changes += [
@@ -179,7 +179,7 @@ class _Folder:
             _fold(str(old)) == _fold(str(path)) and old.samefile(path) for old in leaving
         ):
             return Change(Drift.MISSING, path, new=new, obstacle=self._in_the_way(name, leaving))
-        old = path.read_bytes().replace(b"\r\n", b"\n")
+        old = _content(path)
         if old == new:
             return None
         obstacle = self._link_to(name)
@@ -187,9 +187,15 @@ class _Folder:
             obstacle = "it is one of the sources"
         elif not (obstacle or self._may_replace(name, old, new)):
             obstacle = "ahpgen did not write the file that is there"
+        return Change(Drift.CHANGED, path, old, new, obstacle, self._was_edited(name, old))
+
+    def _removal(self, name: str) -> Change:
+        path = self._root / name
+        return Change(Drift.STALE, path, was_edited=self._was_edited(name, _content(path)))
+
+    def _was_edited(self, name: str, content: bytes) -> bool:
         known = self._manifest.files.get(name, Entry(has_header=False)).digests
-        was_edited = bool(known) and digest(old) not in known
-        return Change(Drift.CHANGED, path, old, new, obstacle, was_edited)
+        return bool(known) and digest(content) not in known
 
     def _may_replace(self, name: str, old: bytes, new: bytes) -> bool:
         if name == MANIFEST_NAME or name in self._manifest.files:
@@ -246,6 +252,11 @@ class _Folder:
                     and self._is_still_ours(name, had_header=True)
                 ):
                     yield name
+
+
+def _content(path: Path) -> bytes:
+    """A checkout with CRLF is no change."""
+    return path.read_bytes().replace(b"\r\n", b"\n")
 
 
 def _identity(path: Path) -> _Identity:

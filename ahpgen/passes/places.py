@@ -1,6 +1,5 @@
 """Which file a declaration is said to be in, and which generated module it goes to."""
 
-import os
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile
@@ -15,7 +14,7 @@ class Places:
     def __init__(self, roots: Sequence[Path]) -> None:
         """`roots` has the folder of each source."""
         self._roots = [each.parts for each in dict.fromkeys(roots)]
-        self._common = Path(os.path.commonpath(roots)).parts
+        self._common = self._roots[0][: shared_length(self._roots)]
         self.file = cache(self._file)
         self.module = cache(self._module)
 

@@ -16,7 +16,7 @@ from ahpgen.comparison.markup import sentence
 from ahpgen.comparison.rules import Impact
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents import Document, load_json
-from ahpgen.sources import display_path, read_source
+from ahpgen.sources import display_path, in_order, read_source
 from ahpgen.wording import did_you_mean
 
 TYPES = ("added", "changed", "deprecated", "removed", "fixed", "security")
@@ -52,7 +52,7 @@ def read_fragments(folder: Path) -> list[Fragment]:
     """All of them by name, or an `InputError` with all that is wrong in any."""
     report = Report()
     fragments = []
-    for path in sorted(folder.iterdir()) if os.path.lexists(folder) else ():
+    for path in in_order(folder.iterdir()) if os.path.lexists(folder) else ():
         if path.name[0] == "." or path.stem.upper() == "README":
             continue
         if path.suffix.lower() != ".json":

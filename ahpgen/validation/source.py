@@ -97,7 +97,7 @@ class SourceSchemas:
     @cached_property
     def _declared(self) -> list[Schema]:
         """Roots and definitions, which take no walk through the documents to find."""
-        found = []
+        found: list[Schema] = []
         for file in self.files:
             found += (Schema(node, spellings_of(node)) for node in _definitions(file.root))
         for file in self.files:

@@ -147,7 +147,9 @@ def test_init_in_an_empty_folder_gives_a_working_example(empty, run):
     assert (empty / "generated/python/protocol_types/__init__.py").exists()
 
 
-@pytest.mark.parametrize("name", ["types/a.ts", "a, b: #c.ts"])
+@pytest.mark.parametrize(
+    "name", ["types/a.ts", pytest.param("a, b: #c.ts", marks=pytest.mark.posix)]
+)
 def test_init_finds_sources(empty, run, name):
     write_tree(empty, {name: "export interface Mine { a: string }"})
     assert run("init", "--package", "null").out.startswith("wrote ahpgen.yaml")

@@ -1,6 +1,7 @@
 """No source is skipped, misread or overwritten in silence."""
 
 import json
+import re
 
 import pytest
 
@@ -34,6 +35,38 @@ def test_each_file_that_is_taken_for_data_is_named(empty, run):
     status, _, err = run("generate")
     assert status == 0
     assert all(f"skipped {name}, which looks like data" in err for name in data)
+
+
+@pytest.mark.parametrize(
+    ("name", "named", "pattern"),
+    [
+        ("test/deep/a.ts", "s/test", "test/*"),
+        ("v1/tests/a.ts", "s/v1/tests", "v1/tests/*"),
+        ("a.spec.ts", "s/a.spec.ts", "a.spec.ts"),
+        ("a.test.ts", "s/a.test.ts", "a.test.ts"),
+    ],
+)
+def test_a_skipped_test_is_named_with_both_remedies(empty, run, name, named, pattern):
+    write_tree(empty, {**GOOD, f"s/{name}": "export interface Exam { a: string }"})
+    status, _, err = run("generate")
+    assert (status, f"skipped {named}, which looks like a" in err) == (0, True)
+    assert f'add "{pattern}" to `ignore`' in err
+    assert run("inspect", "Exam", "--source=s", f"--source={named}")[::2] == (0, "")
+    write_tree(empty, {"ahpgen.yaml": f"{CONFIG['ahpgen.yaml']}ignore: {pattern}"})
+    assert run("generate")[::2] == (0, "")
+
+
+def test_a_linked_folder_and_a_file_of_another_kind_are_named(empty, run):
+    others = {"far/a.ts": "", "s/view.tsx": "", "s/a.jsonc": "", "s/test/notes.md": ""}
+    write_tree(empty, {**GOOD, **others})
+    (empty / "s/link").symlink_to(empty / "far", target_is_directory=True)
+    assert re.findall(r"skipped (\S+),", run("generate").err) == [
+        "s/link",
+        "s/a.jsonc",
+        "s/view.tsx",
+    ]
+    write_tree(empty, {"ahpgen.yaml": f"{CONFIG['ahpgen.yaml']}ignore: [link/*, '*x', '*c']"})
+    assert run("generate")[::2] == (0, "")
 
 
 def test_a_file_that_a_reference_leads_to_is_not_called_data(empty, run):
@@ -74,6 +107,9 @@ def test_an_edited_output_is_named_when_it_is_replaced(empty, run):
     output = empty / "generated/schema/demo.schema.json"
     output.write_text(output.read_text() + "\n")
     assert "replaced generated/schema/demo.schema.json, which was edited" in run("generate").err
+    output.write_text(output.read_text() + "\n")
+    write_tree(empty, {"ahpgen.yaml": CONFIG["ahpgen.yaml"].replace("demo", "other")})
+    assert "removed generated/schema/demo.schema.json, which was edited" in run("generate").err
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import shutil
+import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -73,7 +74,7 @@ def test_a_rename_leaves_nothing_behind_and_keeps_what_is_right(out):
     after = (out / "one/same.py").stat()
     assert read_tree(out) == fresh(out, NEW)
     assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
-    assert (out / "one/d.json").stat().st_mode & 0o777 == 0o640
+    assert sys.platform == "win32" or (out / "one/d.json").stat().st_mode & 0o777 == 0o640
 
 
 def test_the_users_files_are_not_drift_and_stay(out):

@@ -23,6 +23,7 @@ def watch(empty):
     signal.signal(signal.SIGINT, handler)
 
 
+@pytest.mark.posix
 def test_sources_imports_and_the_config_are_watched_through_errors(empty, watch):
     far = "export interface Far { first: string }"
     write_tree(empty, {"ahpgen.yaml": CONFIG, "types/main.ts": MAIN, "elsewhere/far.ts": far})

@@ -21,7 +21,7 @@ from ahpgen.frontends.json_schema.resolve.keywords import (
 )
 from ahpgen.frontends.json_schema.resolve.nodes import Node, SchemaFile, join_uri
 from ahpgen.naming import pascal_case
-from ahpgen.sources import display_path, read_source
+from ahpgen.sources import display_path, in_order, read_source
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 _ID_OR_ANCHOR = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
@@ -127,7 +127,7 @@ class Library:
         """Learn the `$id` of each schema in a folder."""
         if folder not in self._searched:
             self._searched.add(folder)
-            for path in sorted(folder.glob("*")):
+            for path in in_order(folder.glob("*")):
                 if path.suffix in _SUFFIXES and path not in self._files and os.path.isfile(path):
                     self._add_if_schema(path, named=False)
 
