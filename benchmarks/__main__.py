@@ -12,6 +12,7 @@ from benchmarks.report import Comparison, machine, table
 
 ROWS = {
     "generate": generator_rows.generate,
+    "github": generator_rows.github,
     "typescript": generator_rows.from_typescript,
     "check": generator_rows.check,
     "import": generator_rows.import_models,

@@ -22,12 +22,14 @@ _PACKAGES = Path(sys.prefix).parent / "node_modules"
 WEBHOOKS = _PACKAGES / "@octokit/webhooks-schemas/schema.json"
 WEBHOOK_EXAMPLES = _PACKAGES / "@octokit/webhooks-examples/api.github.com/index.json"
 WEBHOOK_TYPES = _PACKAGES / "@octokit/webhooks-types/schema.d.ts"
+GITHUB = _PACKAGES / "@octokit/openapi/generated/api.github.com.json"
+_FIGMA = _PACKAGES / "@figma/rest-api-spec/openapi/openapi.yaml"
 PUBLISHED_SCHEMAS = {
     # Derived from upstream's declarations and not published, so a clone may lack it.
     "AHP's `wire.schema.json`": REPO.parent / "shared/ahp-0.9.0/wire.schema.json",
     "Agent Client Protocol v1": _PACKAGES / "@agentclientprotocol/sdk/schema/v1/schema.json",
     "GitHub's webhooks": WEBHOOKS,
-    "Figma's OpenAPI": _PACKAGES / "@figma/rest-api-spec/openapi/openapi.yaml",
+    "Figma's OpenAPI": _FIGMA,
 }
 
 
@@ -41,14 +43,15 @@ def ahpgen_to_python(source: Path, *options: str) -> Command:
     )
 
 
-def datamodel_codegen(schema: Path) -> Command:
+def datamodel_codegen(schema: Path, folder: Path = Path()) -> Command:
     """At its fastest setting: no formatter, its fast YAML parser, and no option that adds work."""
     options = f"""
-        --input-file-type {"openapi" if schema.stem == "openapi" else "jsonschema"}
+        --input-file-type {"openapi" if schema in (GITHUB, _FIGMA) else "jsonschema"}
         --output-model-type pydantic_v2.BaseModel --target-python-version 3.11
-        --no-formatters --disable-warnings --output {PYDANTIC_MODULE}.py
+        --no-formatters --disable-warnings
     """
-    return [_BIN / "datamodel-codegen", "--input", schema, *options.split()]
+    output = folder / f"{PYDANTIC_MODULE}.py"
+    return [_BIN / "datamodel-codegen", "--input", schema, "--output", output, *options.split()]
 
 
 def typescript_chain(source: Path) -> list[Command]:

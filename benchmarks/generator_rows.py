@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import contestants
 from benchmarks.contestants import PACKAGE, PYDANTIC_MODULE, Outputs
-from benchmarks.processes import peak_memory, run, time_cold
+from benchmarks.processes import Command, peak_memory, run, time_cold
 from benchmarks.report import Comparison, Target, Time, best
 from benchmarks.workloads import delta, write_scaled_protocol
 
@@ -32,12 +32,31 @@ def generate(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
         if not source.exists():
             print(f"Skipping {label}: there is no {source}", file=sys.stderr)
             continue
-        ours, peer = contestants.ahpgen_to_python(source), contestants.datamodel_codegen(source)
+        ours = contestants.ahpgen_to_python(source)
         _import(outputs.compiled(ours) / "out" / "python", PACKAGE)
-        fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, peer))
-        yield Comparison(f"Generate, {label}", fast, _PEER, slow, Target("faster", 4))
-        small, large = peak_memory(ours), peak_memory(peer)
-        yield Comparison(f"Peak memory, {label}", small, _PEER, large, Target("under", 1))
+        peer = contestants.datamodel_codegen(source)
+        yield from _time_and_memory(f"Generate, {label}", ours, peer, rounds)
+
+
+def github(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    """The largest input has a row of its own, since it takes minutes."""
+    source = contestants.GITHUB
+    ours = contestants.ahpgen_to_python(source)
+    peer = contestants.datamodel_codegen(source)
+    folder = outputs.compiled(ours, peer)
+    _import(folder / "out" / "python", PACKAGE)
+    yield from _time_and_memory("Generate, GitHub's REST API", ours, peer, rounds)
+    options = ("--target=python", f"--package={PACKAGE}", "--out", folder / "out")
+    our_check = contestants.ahpgen("check", source, *options)
+    peer_check = [*contestants.datamodel_codegen(source, folder), "--check"]
+    yield from _time_and_memory("Check, GitHub's REST API", our_check, peer_check, rounds)
+
+
+def _time_and_memory(label: str, ours: Command, peer: Command, rounds: int) -> Iterator[Comparison]:
+    fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, peer))
+    yield Comparison(label, fast, _PEER, slow, Target("faster", 4))
+    small, large = peak_memory(ours), peak_memory(peer)
+    yield Comparison(f"{label}, peak memory", small, _PEER, large, Target("under", 1))
 
 
 def from_typescript(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
