@@ -7,7 +7,7 @@ front end.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
@@ -55,6 +55,8 @@ class TagRule(NamedTuple):
     values: tuple[Exact, ...]
     excludes: bool = False
     """The member takes any value but these."""
+    is_default: bool = False
+    """It does so even if it does not declare the key, and it alone takes an object with no tag."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,13 +147,6 @@ class Enumeration:
     members: tuple[Exact, ...]
 
 
-def fits_unsigned(flags: Iterable[Scalar]) -> bool:
-    """Whether flags are negative only through a top bit of their own, unlike the mask `~0`."""
-    values = [value for value in flags if isinstance(value, int)]
-    declared = sum({value % 2**32 for value in values if (value % 2**32).bit_count() == 1})
-    return all(value % 2**32 & ~declared == 0 for value in values if value < 0)
-
-
 Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | Enumeration
 
 
@@ -239,11 +234,13 @@ class Definition:
     operation: Operation | None = None
     """Makes it an operation and no type. Each `Ref` in that names a property of the shape."""
     variant_of: str | None = None
-    """The key of the union that a pass took it out of."""
+    """The key of the definition that a pass took it out of, or made it another form of."""
     from_schema: bool = False
     """A JSON Schema defines it. Those list all their values, and often repeat each other."""
     added: bool = False
     """The source has no such type, so its name gives way to any of the source's own."""
+    waives: str = ""
+    """For a body, `readOnly` or `writeOnly`: such properties do not travel its way."""
     whole_file: bool = False
     """It is a schema's root, so its name is a title or the file's."""
     forwards: bool = False

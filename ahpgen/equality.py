@@ -23,10 +23,10 @@ class Structure(NamedTuple):
 class WireView:
     """Sees what a tolerant reader does. Names, aliases, constraints and order do not count."""
 
-    def __init__(self, protocol: ir.Protocol, roots: Iterable[Type] = ()) -> None:
-        """`roots` are the types to compare, besides the declarations."""
+    def __init__(self, protocol: ir.Protocol, roots: Iterable[Type]) -> None:
+        """`roots` are the types to compare. Those that they are made of can be compared too."""
         self.protocol = protocol
-        self.roots = [*map(ir.Ref, protocol.types), *roots]
+        self.roots = list(roots)
 
     def plain(self, type_: Type) -> Type:
         """One spelling for those of a type that do not differ."""

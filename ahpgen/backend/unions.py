@@ -97,7 +97,7 @@ def paths(
     A step has one tag, or if they are `merged`, all those that lead the same way.
     """
     yield from [(dispatch, path)] if dispatch else ()
-    if isinstance(dispatch, ir.Switch):
+    if isinstance(dispatch, ir.Switch) and dispatch.cases:
         steps: dict[object, tuple[ir.Dispatch, Step]] = {}
         for tag, to in dispatch.cases:
             _, step = steps.setdefault(to if merged else tag, (to, Step(dispatch, "case", [])))
@@ -111,6 +111,6 @@ def member_paths(union: ir.Union, merged: bool = False) -> dict[ir.Type, list[Pa
     """Each way in which tags lead to each member."""
     found: dict[ir.Type, list[Path]] = {member: [] for member in union.members}
     for to, path in paths(union.switch, merged):
-        for member in () if isinstance(to, ir.Switch) else ir.members_of(to):
+        for member in () if isinstance(to, ir.Switch) and to.cases else ir.members_of(to):
             found.setdefault(member, []).append(path)
     return found

@@ -11,7 +11,7 @@ from ahpgen.frontends.api_documents import read_api_parts
 from ahpgen.frontends.json_schema.lower.forwarders import drop_forwarders
 from ahpgen.frontends.json_schema.lower.shaper import Shaper
 from ahpgen.frontends.json_schema.lower.subtypes import (
-    add_families,
+    find_families,
     widen_uses,
 )
 from ahpgen.frontends.json_schema.merge.conjunctions import Flattener, TooLarge
@@ -62,11 +62,12 @@ def read_json_schemas(
     if defined is None:
         return Draft()
 
-    widened, unions = add_families(defined, dict(shaper.discriminators.families(defined)))
-    definitions = [*defined.values(), *shaper.recursive.values()]
-    if widened:
+    families = find_families(defined, dict(shaper.discriminators.families(defined)))
+    unions = [family.union for family in families.values()]
+    definitions = [*defined.values(), *shaper.recursive.values(), *unions]
+    if families:
         sources = zip_longest(defined, definitions)
-        definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]
+        definitions = [widen_uses(node, each, families) for node, each in sources]
     definitions.sort(key=lambda it: (it.added, not it.exported, it.path.parts, it.span.line))
     roots = {each.key for node, each in defined.items() if node.parent is None and not each.added}
     return Draft(

@@ -178,7 +178,10 @@ class BestFit:
 
 @dataclass(frozen=True, slots=True)
 class Switch:
-    """Choose by the value of an object's tag. `true` and `1` are different values."""
+    """Choose by the value of an object's tag. `true` and `1` are different values.
+
+    With no `cases`, the key is no tag, and all that counts is whether the object has it.
+    """
 
     key: str
     cases: tuple[tuple[Literal, Dispatch], ...]
@@ -229,7 +232,7 @@ class Union(Extensible):
     def switch(self) -> Switch | None:
         """How its objects are first told apart, if that is by a tag."""
         objects = dict(self.routes).get(Kind.OBJECT)
-        return objects if isinstance(objects, Switch) else None
+        return objects if isinstance(objects, Switch) and objects.cases else None
 
     @property
     def tag(self) -> str | None:

@@ -9,9 +9,11 @@ from ahpgen.draft import Draft
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes import facts
+from ahpgen.passes.ambiguity import warn_of_ambiguous_members
 from ahpgen.passes.annotations import read_annotations
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.deduplicate import Duplicates
+from ahpgen.passes.directions import split_by_direction
 from ahpgen.passes.discriminators import mark_discriminators
 from ahpgen.passes.error_objects import add_error_objects
 from ahpgen.passes.flatten import Flattener
@@ -64,7 +66,7 @@ def build_protocol(
 
 def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -> Protocol:
     definitions = read_annotations(read_chosen(draft.definitions, report), report)
-    shapes = Shapes(resolve_numbers(definitions, options))
+    shapes = Shapes(split_by_direction(resolve_numbers(definitions, options)))
     shapes.report_chains(report)
     report.raise_on_error()
 
@@ -104,5 +106,6 @@ def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -
     protocol = mark_secrets(describe_connection(protocol, options, report))
     duplicates = Duplicates(protocol, flattener.origins)
     duplicates.merge_copies()
-    named = name_everything(protocol, flattener.origins, values, duplicates, options, report)
-    return mark_discriminators(named)
+    protocol = name_everything(protocol, flattener.origins, values, duplicates, options, report)
+    warn_of_ambiguous_members(protocol, report)
+    return mark_discriminators(protocol)

@@ -15,7 +15,7 @@ class Duplicates:
     def __init__(self, protocol: ir.Protocol, origins: Mapping[str, Origin]) -> None:
         self._types = protocol.types
         self._origins = origins
-        self._view = ModelView(protocol)
+        self._view = ModelView(protocol, map(ir.Ref, protocol.types))
         self._equality = Equality(self._view)
         self._merged: dict[str, str] = {}
         self.titled: set[str] = set()

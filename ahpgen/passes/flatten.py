@@ -318,12 +318,10 @@ class Flattener:
             return self._add(ir.StringEnum(**header, members=members, **openness), site)
         if not is_bitset(site.doc):
             return self._add(ir.IntegerEnum(**header, members=members, **openness), site)
-        if not draft.fits_unsigned(member.value for member in members):
-            # Peers send signed numbers, which only an open enum can take.
+        if any(int(member.value) < 0 for member in members):
+            # JavaScript's `1 << 31` and `~0` are negative, which only an open enum can take.
             return self._add(ir.IntegerEnum(**header, members=members, open=True), site)
-        # JavaScript's bit operators are signed, so `1 << 31` arrives as a negative number.
-        flags = (replace(m, value=int(m.value) % 2**32) if int(m.value) < 0 else m for m in members)
-        return self._add(ir.Bitset(**header, members=tuple(flags)), site)
+        return self._add(ir.Bitset(**header, members=members), site)
 
     def _choices(self, choices: Choices, site: Site) -> Type:
         stated = stated_openness(site.doc)

@@ -40,7 +40,7 @@ def member_labels(objects: Sequence[Object], shapes: Shapes) -> list[str]:
 def case_labels(variants: Sequence[Object], shapes: Shapes) -> list[str]:
     """What sets apart the variants of one object: the tags that choose each, then their keys."""
     labels = []
-    for key, values, excludes in (each.tags[0] for each in variants):
+    for key, values, excludes, _ in (each.tags[0] for each in variants):
         if excludes or len(values) > 2:
             labels.append("Other")
         else:

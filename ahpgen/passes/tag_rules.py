@@ -109,6 +109,9 @@ def _either(one: Rules, two: Rules) -> Rules:
             if not first.excludes and not second.excludes:
                 values = tuple(dict.fromkeys(first.values + second.values))
                 merged.append(first._replace(values=values))
-            elif first == second:
-                merged.append(first)
+            else:
+                wide, other = (first, second) if first.excludes else (second, first)
+                # What one excludes, the other may take.
+                left = (it for it in wide.values if (it in other.values) == other.excludes)
+                merged.append(wide._replace(values=tuple(left)))
     return tuple(merged)

@@ -1,4 +1,4 @@
-"""Work out how to tell each union's members apart: by JSON type, by tags, then by best fit."""
+"""Work out how to tell each union's members apart: by JSON type, tags, keys, then best fit."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol, Type
+from ahpgen.passes.catch_alls import CatchAlls
 from ahpgen.passes.outlines import outlines
 from ahpgen.passes.tag_rules import Rules
 
@@ -66,6 +67,7 @@ class _KeyUse(NamedTuple):
     """The values come from an exhaustive enum."""
     excluded: frozenset[Literal] = frozenset()
     """Values of a `wide` type that it leaves to other members."""
+    is_default: bool = False
 
 
 class _Router:
@@ -81,6 +83,7 @@ class _Router:
         self._rules = rules
         self._protocol = protocol
         self._stated_open = stated_open
+        self._catch_alls = CatchAlls(protocol)
         self._has_unknown_variant = False
         self._switches = 0
         self._measures: dict[tuple[Type, int], int] = {}
@@ -99,15 +102,31 @@ class _Router:
                 routes.append((kind, self._objects(members, frozenset())))
         union = replace(union, routes=tuple(routes), open=self._has_unknown_variant)
         objects = dict(routes).get(Kind.OBJECT)
-        if self._stated_open and isinstance(objects, ir.Pick | ir.BestFit):
+        if self._stated_open and objects and not union.switch:
             found = outlines(ir.members_of(objects), self._protocol)
             return replace(union, outlines=found, open=True)
         return union
 
     def _objects(self, members: Sequence[Type], used: frozenset[str]) -> Dispatch:
-        has_room = len(used) < MAX_NESTED_TAGS and self._switches < MAX_SWITCHES
-        key = self._best_tag(members, used) if len(members) > 1 and has_room else None
-        return self._best_fit(members) if key is None else self._switch(key, members, used)
+        if len(members) == 1 or not self._has_room(used):
+            return self._best_fit(members)
+        key = self._best_tag(members, used)
+        return self._by_keys(members, used) if key is None else self._switch(key, members, used)
+
+    def _has_room(self, used: frozenset[str]) -> bool:
+        return len(used) < MAX_NESTED_TAGS and self._switches < MAX_SWITCHES
+
+    def _by_keys(self, members: Sequence[Type], used: frozenset[str]) -> Dispatch:
+        """A key that points to a member keeps its malformed messages from passing as another."""
+        found = self._catch_alls.telling_key(members) if self._has_room(used) else None
+        if found is None or found[0] in used:
+            return self._best_fit(members)
+        key, ruled_out = found
+        self._switches += 1
+        lacking = [each for each in members if self._written_use(each, key).may_lack]
+        having = [each for each in members if each not in ruled_out]
+        absent = self._by_keys(lacking, used | {key})
+        return ir.Switch(key, (), absent=absent, otherwise=self._best_fit(having))
 
     def _best_fit(self, members: Sequence[Type]) -> Dispatch:
         if len(members) == 1:
@@ -136,6 +155,7 @@ class _Router:
                 for member in wide
                 if ir.kind_of(value.value) in uses[member].wide
                 and value not in uses[member].excluded
+                and not any(self._is_caught(each, member, key) for each in group)
             ]
             cases.append((spelled[value], narrowed(group + also)))
 
@@ -146,6 +166,7 @@ class _Router:
         unknown = unknown.difference(*(uses[member].wide for member in wide))
         self._has_unknown_variant |= bool(unknown)
         lacking = [member for member, use in uses.items() if use.may_lack]
+        lacking = [member for member in lacking if uses[member].is_default] or lacking
         return ir.Switch(
             key,
             tuple(cases),
@@ -153,6 +174,12 @@ class _Router:
             unknown_kinds=tuple(kind for kind in Kind if kind in unknown),
             otherwise=narrowed(wide) if wide else None,
         )
+
+    def _is_caught(self, specific: Type, general: Type, key: str) -> bool:
+        """Whether a constant points to one member, and the other is only a catch-all for it."""
+        if self._protocol.find_field(general, key) is None or not self._use(specific, key).sharp:
+            return False
+        return self._catch_alls.catches(general, specific, key)
 
     # Finding the tag
 
@@ -174,7 +201,11 @@ class _Router:
                 if self._type_use(field.type).values:
                     by_key.setdefault(field.name, []).append(self._field_use(field))
 
-        tags = [key for key, uses in by_key.items() if _is_tag(uses, len(members))]
+        tags = [
+            key
+            for key, uses in by_key.items()
+            if _is_tag(uses, len(members)) or self._has_catch_all(key, members)
+        ]
         stated = [rule.key for each in members for rule in self._rules.get(each, ())]
         for key in (each for each in dict.fromkeys(stated) if each not in used):
             uses = [use for each in members if (use := self._use(each, key)).values or use.excluded]
@@ -188,6 +219,10 @@ class _Router:
 
         return max(tags, key=quality, default=None)
 
+    def _has_catch_all(self, key: str, members: Sequence[Type]) -> bool:
+        wide = [each for each in members if self._use(each, key).wide]
+        return any(self._is_caught(specific, each, key) for each in wide for specific in members)
+
     def _use(self, member: Type, key: str) -> _KeyUse:
         use = self._written_use(member, key)
         for rule in (each for each in self._rules.get(member, ()) if each.key == key):
@@ -196,6 +231,8 @@ class _Router:
             if rule.excludes:
                 kept = tuple(each for value, each in written.items() if value not in named)
                 use = use._replace(values=kept, excluded=use.excluded.union(named))
+                if rule.is_default:
+                    use = use._replace(wide=use.wide or frozenset({Kind.STRING}), is_default=True)
             else:
                 values = tuple(written.get(each, each) for each in named)
                 use = use._replace(values=values, wide=frozenset(), sharp=True)

@@ -137,8 +137,71 @@ def test_each_thing_that_an_operation_carries_has_a_type(write):
 def test_a_body_need_not_have_what_does_not_travel_its_way(write):
     types = load_protocol(write(SHOP)).types
     assert required(types["Pet"]) == {"id": True, "name": True, "pin": True}
-    assert required(types["SavePetRequestBody"]) == {"id": False, "name": True, "pin": True}
-    assert required(types["SavePetResponse"]) == {"id": True, "name": True, "pin": False}
+    assert required(types["PetInput"]) == {"id": False, "name": True, "pin": True}
+    assert required(types["PetOutput"]) == {"id": True, "name": True, "pin": False}
+    assert types["SavePetRequestBody"].type == ir.Ref("PetInput")
+    assert types["SavePetResponse"].type == ir.Ref("PetOutput")
+    assert types["PetRequestBody"].type == ir.ArrayOf(ir.Ref("PetInput"))
+
+
+def test_only_what_differs_by_direction_has_a_second_form(write):
+    text = f"""
+openapi: 3.0.3
+paths:
+  /a:
+    post:
+      requestBody: {{content: {{application/json: {{schema: {{$ref: '{SCHEMAS}/Tree'}}}}}}}}
+      responses:
+        200: {{content: {{application/json: {{schema: {{$ref: '{SCHEMAS}/Leaf'}}}}}}}}
+        409: {{content: {{application/json: {{schema: {{$ref: '{SCHEMAS}/Key'}}}}}}}}
+components:
+  schemas:
+    Leaf: {{properties: {{seen: {{type: string, readOnly: true}}}}}}
+    Key: {{required: [pin], properties: {{pin: {{type: string, writeOnly: true}}}}}}
+    Tree:
+      properties:
+        leaf: {{$ref: '{SCHEMAS}/Leaf'}}
+        size: {{enum: [big, small]}}
+        kids: {{additionalProperties: {{$ref: '{SCHEMAS}/Tree'}}}}
+        stamp: {{required: [at], properties: {{at: {{type: string, readOnly: true}}}}}}
+"""
+    protocol = load_protocol(write(text), ReadOptions(tags={"Tree.size": ("sensitive",)}))
+    forms = {name for name in protocol.types if "Input" in name or "Output" in name}
+    assert forms == {"TreeInput", "TreeInputStamp", "KeyOutput"}
+    tree = protocol.types["TreeInput"]
+    assert tree.find("kids").type == ir.MapOf(ir.Ref("TreeInput"))
+    assert (tree.find("size").type, tree.find("size").sensitive) == (ir.Ref("TreeSize"), True)
+    assert required(protocol.types["TreeInputStamp"]) == {"at": False}
+    assert content_types(protocol.operations[0].responses[1]) == ["KeyOutput"]
+
+
+@pytest.mark.parametrize(("version", "limit"), [("3.0.3", None), ("3.1.0", 2)])
+def test_keywords_beside_a_reference_count_from_3_1(write, version, limit):
+    text = components(f"""
+    Name: {{type: string}}
+    Pet: {{properties: {{name: {{$ref: '{SCHEMAS}/Name', maxLength: 2}}}}}}
+""").replace("3.0.3", version)
+    report = Report()
+    [field] = load_protocol(write(text), report=report).types["Pet"].fields
+    assert field.constraints.max_length == limit
+    assert any("has no effect" in it.message for it in report.diagnostics) == (limit is None)
+
+
+@pytest.mark.parametrize("on_base", [False, True])
+def test_a_default_mapping_takes_unknown_and_missing_tags(write, tmp_path, on_base):
+    rule = "discriminator: {propertyName: kind, defaultMapping: Stray}"
+    members = f"oneOf: [{{$ref: '{SCHEMAS}/Cat'}}, {{$ref: '{SCHEMAS}/Stray'}}]"
+    text = components(f"""
+    Pen: {{properties: {{pet: {{$ref: '{SCHEMAS}/{"Base" if on_base else "Pet"}'}}}}}}
+    Pet: {{{members}, {rule}}}
+    Base: {{properties: {{kind: {{type: string}}}}, {rule if on_base else ""}}}
+    Cat: {{allOf: [{{$ref: '{SCHEMAS}/Base'}}, {{properties: {{lives: {{type: integer}}}}}}]}}
+    Stray: {{allOf: [{{$ref: '{SCHEMAS}/Base'}}]}}
+""")
+    wire = build_package(write(text), tmp_path)
+    pets = ({"kind": "Cat"}, {"kind": "newt", "lives": 1}, {"lives": 1})
+    found = [type(wire.decode("Pen", {"pet": each}).pet).__name__ for each in pets]
+    assert found == ["Cat", "Stray" if on_base else "Base", "Stray" if on_base else "Base"]
 
 
 def test_swagger(write):

@@ -120,3 +120,48 @@ def test_diff_sees_them(tmp_path, old, new, rules):
         (tmp_path / name).write_text(f"export interface A {{ a: {written} }}")
     found = ahpgen.diff(tmp_path / "old.ts", tmp_path / "new.ts")
     assert [each.rule.id for each in found.findings] == rules
+
+
+@pytest.mark.parametrize(
+    ("test", "holds"),
+    [
+        ("readonly string[] extends string[]", False),
+        ("string[] extends readonly string[]", True),
+        ("ReadonlyArray<1> extends Array<1>", False),
+        ("Readonly<[1]> extends [1]", False),
+        ("1 | readonly [1] extends 1 | [1]", False),
+        ("(readonly 1[][])[0] extends 1[]", True),
+        ("typeof FIXED extends number[]", False),
+        ("Mutable<typeof FIXED> extends number[]", True),
+        ("{ a: 1 } extends { [A]: 1 }", False),
+        ("{ [B]: 1 } extends { [A]: 1 }", False),
+        ("{ a: 1 } & { [A]: 1 } extends { [A]: number }", True),
+        ("Partial<{ [A]: 1 }> extends { [A]: 1 }", False),
+        ("Omit<{ [A]: 1; b: 2 }, typeof A> extends { [A]: 1 }", False),
+        ("{ [A]: 1 }[typeof A] extends 1", True),
+        ("keyof { [A]: 1 } extends string", False),
+        ("string extends { [A]: 1 }", False),
+        ("1[] extends { [Symbol.iterator]: unknown }", True),
+        ("{ a: 1 } extends { [Symbol.iterator]: unknown }", False),
+    ],
+)
+def test_readonly_and_symbols_decide_a_conditional_type(tmp_path, test, holds):
+    (tmp_path / "a.ts").write_text(f"""
+        declare const A: unique symbol;
+        const B = Symbol();
+        const FIXED = [1, 2] as const;
+        type Mutable<T> = {{ -readonly [K in keyof T]: T[K] }};
+        export type Answer = {test} ? "yes" : "no";
+    """)
+    assert ahpgen.load(tmp_path / "a.ts").types["Answer"].type.value == ("yes" if holds else "no")
+
+
+def test_a_symbol_leaves_no_trace_on_the_wire(tmp_path):
+    (tmp_path / "a.ts").write_text("""
+        declare const Brand: unique symbol;
+        export interface User { id: string; [Brand]?: 1 }
+        export type Checked = User & { [Brand]: 1 };
+        export type Key = keyof User;
+    """)
+    types = ahpgen.load(tmp_path / "a.ts").types
+    assert (types["Checked"].type.name, types["Key"].type.value) == ("User", "id")

@@ -282,7 +282,7 @@ def test_enum_members_follow_javascript(tmp_path):
     assert reading.types == {
         "A": "enum X=20, Y=21, Z=-3, W=8, V=10, U=2, Late=22",
         "S": "enum P=p, Q=pq, r-s=p1",
-        "F": "enum Top=2147483648, Wraps=2, Rest=2147483647",
+        "F": "enum Top=-2147483648, Wraps=2, Rest=2147483647",
     }
     assert [name for name, each in reading.definitions.items() if each.doc.has("bitset")] == ["F"]
 

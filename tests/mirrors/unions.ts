@@ -35,7 +35,7 @@ export type Nest = string | (Nest | number[])[];
 export interface Row { first?: Base; [key: string]: Base | undefined }
 export interface Grid { cells: (number | null)[][]; byName?: Record<string, Kind[] | null> }
 export enum Level { Low = 0, High = 1 }
-export enum Bits { A = 1 << 0, Top = 1 << 31 }
+export enum Bits { A = 1 << 0, Top = (1 << 31) >>> 0 }
 export interface Numbers { level: Level; bits?: Bits; /** @integer */ whole: number; raw: object }
 
 export interface Cat { id: string; name: string; lives: number }

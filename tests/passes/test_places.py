@@ -9,7 +9,7 @@ FILES = {
     f"{VENDOR}/inner/part.d.ts": "export interface Part { b: string }",
     "node_modules/@acme/sdk/package.json": '{"name": "@acme/sdk"}',
     "src/local.ts": "export interface Local { c: string }",
-    "src/user.ts": f'import {{ Tool }} from "../{VENDOR}/spec"; export interface User {{ t: Tool }}',
+    "src/user.ts": f'import {{ Tool }} from "../{VENDOR}/spec"; export type User = [Tool]',
 }
 
 

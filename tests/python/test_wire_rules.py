@@ -176,7 +176,7 @@ def test_integer_conventions(models):
 
 
 def test_bitsets(models):
-    wire = models("export enum Bits { A = 1 << 0, AB = 3 << 1, Top = 1 << 31 }")
+    wire = models("export enum Bits { A = 1 << 0, AB = 3 << 1, Top = (1 << 31) >>> 0 }")
     assert wire.Bits.TOP == 2**31
     for value in range(16):
         assert repr(decoded(wire, "Bits", value))

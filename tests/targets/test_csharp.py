@@ -46,7 +46,7 @@ def test_enums_carry_their_wire_values(render):
     models = render(
         "export enum Open { A = 'a' }\n"
         "/** @exhaustive */\nexport enum Closed { B = 'b' }\n"
-        "export enum Bits { C = 1 << 31 }"
+        "export enum Bits { C = (1 << 31) >>> 0 }"
     )["Types.generated.cs"]
     assert 'public static Open A => new("a");' in models
     assert '[EnumMember(Value = "b")]\n    B = 0,' in models

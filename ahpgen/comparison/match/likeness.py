@@ -5,7 +5,7 @@ from functools import cache
 
 from ahpgen.comparison.side import Side
 from ahpgen.equality import Equality, WireView
-from ahpgen.ir import Type
+from ahpgen.ir import Ref, Type
 
 ALIKE = 0.6
 """The likeness at which two types that nothing else connects count as one."""
@@ -15,7 +15,10 @@ class Shapes:
     def __init__(self, old: Side, new: Side) -> None:
         self.old = old
         self.new = new
-        self._views = {side: WireView(side.protocol, side.payloads) for side in (old, new)}
+        self._views = {
+            side: WireView(side.protocol, [*map(Ref, side.types), *side.payloads])
+            for side in (old, new)
+        }
         self._equality = Equality(*self._views.values())
         self.traits = cache(self._traits)
 

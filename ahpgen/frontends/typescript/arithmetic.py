@@ -10,12 +10,12 @@ from ahpgen.frontends.typescript.operators import check_text
 from ahpgen.ir import Scalar
 
 
-def unsigned(value: float) -> int:
+def _unsigned(value: float) -> int:
     return int(value) & 0xFFFF_FFFF
 
 
 def _signed(value: float) -> int:
-    return (unsigned(value) ^ 0x8000_0000) - 0x8000_0000
+    return (_unsigned(value) ^ 0x8000_0000) - 0x8000_0000
 
 
 _BINARY: dict[str, Callable[[float, float], float]] = {
@@ -30,7 +30,7 @@ _BINARY: dict[str, Callable[[float, float], float]] = {
     "^": lambda left, right: _signed(left) ^ _signed(right),
     "<<": lambda left, right: _signed(_signed(left) << (int(right) & 31)),
     ">>": lambda left, right: _signed(left) >> (int(right) & 31),
-    ">>>": lambda left, right: unsigned(left) >> (int(right) & 31),
+    ">>>": lambda left, right: _unsigned(left) >> (int(right) & 31),
 }
 
 

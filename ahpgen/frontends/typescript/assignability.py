@@ -22,6 +22,7 @@ from ahpgen.frontends.typescript.model import (
     TupleType,
     Type,
     UnionType,
+    UniqueSymbol,
     as_tuple,
     basic_of,
     signature_of,
@@ -135,12 +136,16 @@ class Assignability:
                 return True
             case ObjectType() | Foreign(), Foreign() if target.is_function:
                 return self._fits_function(source, target)
+            case _, UniqueSymbol():
+                return False  # It is another one, since equal types never get here.
             case Foreign(), Foreign():
                 pairs = map(self.holds, source.type_arguments, target.type_arguments)
                 return source.name == target.name and all(pairs)
             case ObjectType(), Foreign():
                 return any(self.holds(base, target) for base in source.faults)
             case ArrayType() | TupleType(), ArrayType() | TupleType():
+                if source.readonly and not target.readonly:
+                    return False
                 return self._fits_tuple(as_tuple(source), as_tuple(target))
             case ObjectType(), ObjectType():
                 return self._fits_object(source, target)
@@ -150,18 +155,20 @@ class Assignability:
             case _, ObjectType() if not target.props and self._takes_any_object(target):
                 return self.holds(source, Basic.OBJECT)
             case _, ObjectType():
-                empty = not (target.props or target.indexes or target.faults)
-                return empty and source not in (*NULLISH, Basic.UNKNOWN)
+                if not target.has_only_symbols or source in (*NULLISH, Basic.UNKNOWN):
+                    return False
+                return all(it.optional or _has(source, it.key) for it in target.symbols.values())
         return False
 
     def _fits_object(self, source: ObjectType, target: ObjectType) -> bool:
         if target.faults and not source.faults:
             return False
-        shared = source.props.keys() & target.props.keys()
-        if source.props and target.props and not shared and not target.indexes:
+        pairs = [(source.props.get(name), wanted) for name, wanted in target.props.items()]
+        pairs += ((source.symbols.get(key), wanted) for key, wanted in target.symbols.items())
+        shares_none = bool(pairs) and not any(given for given, _ in pairs)
+        if (source.props or source.symbols) and shares_none and not target.indexes:
             return False  # Even if all are optional: TypeScript's rule for weak types.
-        for name, wanted in target.props.items():
-            given = source.props.get(name)
+        for given, wanted in pairs:
             if given is None or given.optional:
                 if not wanted.optional:
                     return False
@@ -290,3 +297,10 @@ class Assignability:
         if isinstance(hole, Foreign):
             return isinstance(number, int)
         return any(self.holds(reading, hole) for reading in readings)
+
+
+def _has(source: Type, key: Type) -> bool:
+    """Whether a type that is no object has a property under this symbol."""
+    is_text = source is Basic.STRING or (isinstance(source, Exact) and type(source.value) is str)
+    is_iterable = is_text or isinstance(source, ArrayType | TupleType)
+    return is_iterable and isinstance(key, UniqueSymbol) and key.well_known == "iterator"

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from ahpgen.draft import Exact, fits_unsigned
+from ahpgen.draft import Exact
 from ahpgen.frontends.typescript import nodes
-from ahpgen.frontends.typescript.arithmetic import apply_binary, apply_unary, unsigned
+from ahpgen.frontends.typescript.arithmetic import apply_binary, apply_unary
 from ahpgen.frontends.typescript.lexical import to_text
 from ahpgen.frontends.typescript.limits import Lazy, Problem
 from ahpgen.frontends.typescript.model import (
@@ -21,6 +21,8 @@ from ahpgen.frontends.typescript.model import (
     ObjectType,
     Prop,
     Type,
+    UniqueSymbol,
+    as_readonly,
     basic_of,
     declared_key,
 )
@@ -62,7 +64,6 @@ class Constants:
         self._members: dict[Symbol, dict[str, Prop]] = {}
         self.enums: dict[str, Symbol] = {}
         """The enums that have been used, by the key that their members carry."""
-        self._unsigned: dict[Symbol, bool] = {}
 
     def type_of(self, reference: nodes.Reference, scope: Scope) -> Type:
         return self._reference(reference, _Context(scope, Mode.TYPE, {}))
@@ -75,15 +76,15 @@ class Constants:
     def value_of(self, symbol: Symbol) -> Type:
         return self._symbol(symbol, as_value=True)
 
-    def key(self, node: nodes.Expression, scope: Scope) -> Exact | None:
-        """A property's key, or `None` for a symbol, which never reaches JSON."""
+    def key(self, node: nodes.Expression, scope: Scope) -> Exact | UniqueSymbol | None:
+        """A property's key, or `None` for a symbol that is not known."""
         if isinstance(node, nodes.Constant):
             return Exact(node.value)
         if isinstance(node, nodes.Reference) and node.parts[0] == "Symbol":
-            return None
+            return UniqueSymbol(node.span, node.parts[-1])
         key = self._operators.inspect(self._expression(node, _Context(scope, Mode.VALUE, {})))
         if isinstance(key, Foreign) and key.name == "symbol":
-            return None
+            return key if isinstance(key, UniqueSymbol) else None
         if not isinstance(key, Exact):
             raise Problem("this key is not a constant")
         return key
@@ -122,18 +123,6 @@ class Constants:
             value += offset
         self.enums[key := declared_key(symbol)] = symbol
         return Exact(value, key, member.name, member.doc)
-
-    def as_sent(self, literal: Exact) -> Exact:
-        """The top bit of a bitset is negative in JavaScript, and positive on the wire."""
-        symbol = self.enums.get(literal.enum or "")
-        if symbol and isinstance(literal.value, int) and literal.value < 0:
-            if symbol not in self._unsigned:
-                members = (prop.type() for prop in self.enum_members(symbol).values())
-                values = (each.value for each in members if isinstance(each, Exact))
-                self._unsigned[symbol] = has_shifts(symbol) and fits_unsigned(values)
-            if self._unsigned[symbol]:
-                return replace(literal, value=unsigned(literal.value))
-        return literal
 
     # Names
 
@@ -282,7 +271,7 @@ class Constants:
             if isinstance(entry, nodes.Spread):
                 spread = self._expression(entry.value, context)
                 yield from self._operators.object_view(spread).props.items()
-            elif key := self.key(entry.key, context.scope):
+            elif isinstance(key := self.key(entry.key, context.scope), Exact):
                 name, compute = to_text(key.value), partial(self._expression, entry.value, context)
                 type_ = self._operators.lazy(compute, name, entry.span)
                 yield name, Prop(key, type_, False, entry.span, entry.doc)
@@ -295,6 +284,8 @@ class Constants:
             else (self._expression(item, context), False, False)
             for item in node.items
         )
+        if context.mode is Mode.CONST:
+            return as_readonly(items)
         if context.mode is not Mode.WIDE:
             return items
         return ArrayType(self._operators.index(items, Basic.NUMBER))

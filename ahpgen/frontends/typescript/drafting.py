@@ -29,6 +29,7 @@ from ahpgen.frontends.typescript.model import (
     TupleType,
     Type,
     UnionType,
+    UniqueSymbol,
     declared_key,
     union,
 )
@@ -155,7 +156,7 @@ class Shapes:
             self._selves.append(type_)
             type_ = type_.target()
         if isinstance(type_, EnumType):
-            return draft.Enumeration(tuple(map(self._evaluator.constants.as_sent, type_.members)))
+            return draft.Enumeration(type_.members)
         if isinstance(type_, Named):
             return self._shape(type_)
         if isinstance(type_, ObjectType):
@@ -228,6 +229,8 @@ class Shapes:
         if named in self._selves:
             return self._link(self._entry)
         target = named.target()
+        while isinstance(target, ObjectType) and target.unmarked:
+            target = target.unmarked
         members = [each for each in self._operators.members(named) if each not in NULLISH]
         resolved = self._operators.resolve(named)
         if isinstance(resolved, Broken):
@@ -263,18 +266,19 @@ class Shapes:
             case Basic():
                 return _PRIMITIVES[type_]
             case Exact():
-                type_ = self._evaluator.constants.as_sent(type_)
                 if type_.enum and (symbol := self._evaluator.constants.enums.get(type_.enum)):
                     overridden = self._evaluator.overrides.key_of(symbol.name, symbol.namespace)
                     if overridden or self._evaluator.excludes(symbol):
                         return Exact(type_.value, name=type_.name, doc=type_.doc)
                     self._link(self.declare(self._evaluator.instance(symbol)))
                 return type_
+            case ObjectType(unmarked=unmarked) if unmarked:
+                return self._shape(unmarked)
             case ObjectType():
                 method = json_method(type_)
                 return self._written_by(method) if method else self._object(type_)
             case UnionType(members=members):
-                shapes = [self._shape(each) for each in members if each is not Basic.UNDEFINED]
+                shapes = [self._shape(each) for each in members if _is_sent(each)]
                 return shapes[0] if len(shapes) == 1 else draft.AnyOf(tuple(shapes))
             case ArrayType(item=item):
                 return draft.Array(self._item(item))
@@ -375,6 +379,11 @@ class Shapes:
         finally:
             self._path.pop()
         return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)
+
+
+def _is_sent(member: Type) -> bool:
+    """`keyof` gives the symbols of a type too, and JSON has no such keys."""
+    return member is not Basic.UNDEFINED and not isinstance(member, UniqueSymbol)
 
 
 def _sole_member(type_: Type) -> Type | None:

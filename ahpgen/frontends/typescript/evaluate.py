@@ -27,6 +27,8 @@ from ahpgen.frontends.typescript.model import (
     Operands,
     TupleType,
     Type,
+    UniqueSymbol,
+    as_readonly,
     signature_of,
     union,
 )
@@ -59,6 +61,8 @@ class Evaluator:
     def evaluate(self, node: nodes.TypeNode, env: Env) -> Type:
         """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
         if isinstance(node, nodes.Keyword):
+            if node.name == nodes.UNIQUE_SYMBOL:
+                return UniqueSymbol(node.span)
             basic = _KEYWORDS.get(node.name)
             if basic in (None, Basic.OBJECT) and (other := self.overrides.of_external(node, env)):
                 return other
@@ -81,16 +85,17 @@ class Evaluator:
                 return self._reference(node, env)
             case nodes.Constant(value, doc):
                 return Exact(value, doc=doc)
-            case nodes.ArrayNode(item):
-                return ArrayType(self.evaluate(item, env))
+            case nodes.ArrayNode(item, readonly):
+                return ArrayType(self.evaluate(item, env), readonly)
             case nodes.UnionNode(members):
                 return union([self.evaluate(member, env) for member in members])
             case nodes.ObjectNode() | nodes.MappedNode():
                 return self._literal(node, env)
             case nodes.IntersectionNode(members):
                 return self._intersections.of([self.evaluate(member, env) for member in members])
-            case nodes.TupleNode(elements):
-                return self._tuple(elements, env)
+            case nodes.TupleNode(elements, _, readonly):
+                built = self._tuple(elements, env)
+                return operators.distribute(built, as_readonly) if readonly else built
             case nodes.KeyOf(operand):
                 return operators.keyof(self.evaluate(operand, env))
             case nodes.Indexed(target, key):
@@ -168,7 +173,7 @@ class Evaluator:
         is_global = symbol is self._program.globals.members.get(symbol.name)
         if is_global and arguments and symbol.name in ("Array", "ReadonlyArray"):
             # Such a declaration only adds methods to the library's.
-            return ArrayType(arguments[0])
+            return ArrayType(arguments[0], readonly=symbol.name == "ReadonlyArray")
         broken = [argument for argument in arguments if isinstance(argument, Broken)]
         return union(broken) if broken else self.instance(symbol, arguments, node.span)
 
@@ -272,7 +277,8 @@ class Evaluator:
                 return self.evaluate(part, inner.bind({node.name: key}))
 
             rename = partial(at_key, node.rename) if node.rename else None
-            return Mapper(operators, partial(at_key, node.value), node.span, node.optional, rename)
+            value = partial(at_key, node.value)
+            return Mapper(operators, value, node.span, node.optional, rename, node.readonly)
 
         if isinstance(node.keys, nodes.KeyOf):
             source = self.evaluate(node.keys.operand, env)

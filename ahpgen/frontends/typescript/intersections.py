@@ -63,7 +63,15 @@ class Intersections:
         if isinstance(one, ObjectType) and isinstance(other, ObjectType):
             if one is other or _is_empty(other):
                 return left
-            return right if _is_empty(one) else self._merge(one, other)
+            if _is_empty(one):
+                return right
+            merged = self._merge(one, other)
+            if merged is one:
+                return left
+            for marked, marker in ((left, other), (right, one)):
+                if marker.has_only_symbols and isinstance(merged, ObjectType):
+                    merged.unmarked = merged.unmarked or marked
+            return merged
         one, other = self._operators.inspect(left), self._operators.inspect(right)
         if Basic.ANY in (one, other):
             return Basic.ANY
@@ -75,7 +83,7 @@ class Intersections:
                 # An object type beside a primitive or an array is a brand, which JSON never sees.
                 return Basic.NEVER if resolved in NULLISH else kept
         if isinstance(one, ArrayType) and isinstance(other, ArrayType):
-            return ArrayType(self._both(one.item, other.item))
+            return ArrayType(self._both(one.item, other.item), one.readonly and other.readonly)
         if isinstance(one, Function) and isinstance(other, Function):
             return right  # They are overloads, and types are taken from the last.
         relation = Assignability(self._operators)
@@ -102,9 +110,12 @@ class Intersections:
         parts = tuple(
             dict.fromkeys(self._parts.get(left, (left,)) + self._parts.get(right, (right,)))
         )
+        if len(parts) == len(self._parts.get(left, ())):
+            return left
         if parts in self._merged:
             return self._merged[parts]
-        props, disjoint = dict(left.props), False
+        props = dict(left.props)
+        disjoint = False
         for name, prop in right.props.items():
             if (earlier := props.get(name)) and earlier is not prop:
                 props[name] = self._merge_props(name, earlier, prop)
@@ -115,7 +126,11 @@ class Intersections:
         for index in right.indexes:
             indexes[index.key] = self._merge_indexes(indexes.get(index.key), index)
         is_interface = left.is_interface and right.is_interface
-        merged = ObjectType(props, indexes.values(), left.faults + right.faults, is_interface)
+        symbols = {**left.symbols, **right.symbols}
+        for key in left.symbols.keys() & right.symbols.keys():
+            symbols[key] = self._merge_props("[symbol]", left.symbols[key], right.symbols[key])
+        faults = left.faults + right.faults
+        merged = ObjectType(props, indexes.values(), faults, is_interface, symbols)
         self._parts[merged] = parts
         self._merged[parts] = Basic.NEVER if disjoint else merged
         return self._merged[parts]
@@ -150,4 +165,4 @@ class Intersections:
 
 
 def _is_empty(type_: ObjectType) -> bool:
-    return not (type_.props or type_.indexes or type_.faults)
+    return type_.has_only_symbols and not type_.symbols

@@ -18,6 +18,7 @@ from ahpgen.frontends.typescript.model import (
     Named,
     ObjectType,
     Type,
+    as_readonly,
     known,
     union,
 )
@@ -62,8 +63,10 @@ class Library:
         if name in _PLAIN:
             return _PLAIN[name]
         if name in ("Array", "ReadonlyArray"):
-            return ArrayType(arguments[0])
-        if name in ("Readonly", "NoInfer"):
+            return ArrayType(arguments[0], readonly=name == "ReadonlyArray")
+        if name == "Readonly":
+            return as_readonly(arguments[0])
+        if name == "NoInfer":
             return arguments[0]
         return self._instance(name, arguments, span)
 
@@ -138,7 +141,8 @@ class Library:
             mapper = Mapper(operators, values.__getitem__, span)
             props |= mapper.over_keys(union(absent)).props
         indexes = [index for index in view.indexes if relation.holds(index.key, wide) == keep]
-        return ObjectType(props, indexes)
+        symbols = {key: it for key, it in view.symbols.items() if relation.holds(key, wide) == keep}
+        return ObjectType(props, indexes, symbols=symbols)
 
 
 def check_arity(name: str, given: int, least: int, most: int, span: Span) -> None:

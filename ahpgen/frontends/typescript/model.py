@@ -51,9 +51,10 @@ class _Structural:
 
 
 class ArrayType(_Structural):
-    def __init__(self, item: Type) -> None:
-        super().__init__(item)
+    def __init__(self, item: Type, readonly: bool = False) -> None:
+        super().__init__(item, readonly)
         self.item = item
+        self.readonly = readonly
 
 
 class TupleType(_Structural):
@@ -66,8 +67,10 @@ class TupleType(_Structural):
         rest: Type | None = None,
         tail: tuple[Type, ...] = (),
         labels: tuple[str, ...] = (),
+        readonly: bool = False,
     ) -> None:
-        super().__init__(items, required, rest, tail)
+        super().__init__(items, required, rest, tail, readonly)
+        self.readonly = readonly
         self.items = items
         self.required = required
         self.rest = rest
@@ -95,7 +98,8 @@ class Pattern(_Structural):
 
     def __init__(self, texts: tuple[str, ...], holes: tuple[Type, ...]) -> None:
         super().__init__(texts, holes)
-        self.texts, self.holes = texts, holes
+        self.texts = texts
+        self.holes = holes
 
 
 class Infer(_Structural):
@@ -103,7 +107,9 @@ class Infer(_Structural):
 
     def __init__(self, name: str, constraint: Type | None, spread: bool = False) -> None:
         super().__init__(name, constraint, spread)
-        self.name, self.constraint, self.spread = name, constraint, spread
+        self.name = name
+        self.constraint = constraint
+        self.spread = spread
 
 
 class Foreign(_Structural):
@@ -114,7 +120,9 @@ class Foreign(_Structural):
 
     def __init__(self, name: str, span: Span, type_arguments: tuple[Type, ...] = ()) -> None:
         super().__init__(name, span, type_arguments)
-        self.name, self.span, self.type_arguments = name, span, type_arguments
+        self.name = name
+        self.span = span
+        self.type_arguments = type_arguments
 
     @property
     def is_function(self) -> bool:
@@ -124,6 +132,16 @@ class Foreign(_Structural):
         if self.is_function:
             return Problem("a function cannot be sent as JSON", self.span)
         return Problem(f"`{self.name}` cannot be sent as JSON", self.span, self.name)
+
+
+class UniqueSymbol(Foreign):
+    """One symbol. As a key it never reaches JSON, but a conditional type can test for it."""
+
+    def __init__(self, span: Span, well_known: str = "") -> None:
+        """`well_known` is the name of a symbol such as `Symbol.iterator`."""
+        super().__init__("symbol", span)
+        _Structural.__init__(self, well_known or span)
+        self.well_known = well_known
 
 
 class Function(Foreign):
@@ -138,7 +156,10 @@ class Function(Foreign):
         result: Callable[[], Type],
     ) -> None:
         super().__init__(self.GENERIC_FUNCTION if node.generic else self.FUNCTION, node.span, bound)
-        self.node, self.env, self.arguments, self.result = node, env, arguments, result
+        self.node = node
+        self.env = env
+        self.arguments = arguments
+        self.result = result
 
 
 class Broken(_Structural):
@@ -153,7 +174,7 @@ Operands: TypeAlias = "tuple[Callable[[], Type], ...]"
 
 
 class Prop(NamedTuple):
-    key: Exact
+    key: Exact | UniqueSymbol
     """What `keyof` gives for it."""
     type: Callable[[], Type]
     optional: bool
@@ -178,7 +199,12 @@ class ObjectType:
         indexes: Iterable[Index] = (),
         faults: Iterable[Foreign | Broken] = (),
         is_interface: bool = False,
+        symbols: Mapping[Type, Prop] | None = None,
     ) -> None:
+        self.symbols = symbols or {}
+        """The properties whose keys are symbols."""
+        self.unmarked: Type | None = None
+        """The type that this is on the wire, if it only adds such properties to that one."""
         self.is_interface = is_interface
         """An interface or a class may have more keys, so it is no map unless it says so."""
         self.props = props
@@ -189,6 +215,10 @@ class ObjectType:
     @property
     def slots(self) -> list[Prop | Index]:
         return [*self.props.values(), *self.indexes]
+
+    @property
+    def has_only_symbols(self) -> bool:
+        return not (self.props or self.indexes or self.faults)
 
 
 class EmptyLiteral(ObjectType):
@@ -206,7 +236,10 @@ class Named:
     def __init__(
         self, name: str, arguments: tuple[Type, ...], span: Span, symbol: Symbol | None = None
     ) -> None:
-        self.name, self.arguments, self.span, self.symbol = name, arguments, span, symbol
+        self.name = name
+        self.arguments = arguments
+        self.span = span
+        self.symbol = symbol
 
 
 Type: TypeAlias = (
@@ -252,6 +285,13 @@ def basic_of(literal: Exact) -> Basic:
     if isinstance(literal.value, bool):
         return Basic.BOOLEAN
     return Basic.STRING if isinstance(literal.value, str) else Basic.NUMBER
+
+
+def as_readonly(type_: Type) -> Type:
+    """For any type but an array or a tuple, `readonly` changes no comparison."""
+    if isinstance(type_, TupleType):
+        return TupleType(type_.items, type_.required, type_.rest, type_.tail, type_.labels, True)
+    return ArrayType(type_.item, readonly=True) if isinstance(type_, ArrayType) else type_
 
 
 def as_tuple(type_: ArrayType | TupleType) -> TupleType:

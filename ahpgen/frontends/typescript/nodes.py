@@ -11,6 +11,9 @@ from ahpgen.ir import NO_DOC, Doc, Scalar
 # Both types and expressions
 
 
+UNIQUE_SYMBOL = "unique symbol"
+
+
 class Keyword(NamedTuple):
     name: str
     span: Span
@@ -64,6 +67,7 @@ class Indexed(NamedTuple):
 
 class ArrayNode(NamedTuple):
     item: TypeNode
+    readonly: bool = False
 
 
 class Element(NamedTuple):
@@ -76,6 +80,7 @@ class Element(NamedTuple):
 class TupleNode(NamedTuple):
     elements: tuple[Element, ...]
     span: Span
+    readonly: bool = False
 
 
 class UnionNode(NamedTuple):
@@ -155,6 +160,7 @@ class MappedNode(NamedTuple):
     """True for `?`, false for `-?`."""
     mentions: frozenset[str]
     span: Span
+    readonly: bool | None = None
 
 
 TypeNode: TypeAlias = (

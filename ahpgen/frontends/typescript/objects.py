@@ -32,19 +32,21 @@ from ahpgen.ir import NO_DOC
 class _Members:
     def __init__(self) -> None:
         self.props: dict[str, Prop] = {}
+        self.symbols: dict[Type, Prop] = {}
         self.indexes: dict[Type, Index] = {}
         self.faults: list[Foreign | Broken] = []
 
     def inherit(self, base: ObjectType) -> None:
         for name, prop in base.props.items():
             self.props.setdefault(name, prop)
+        self.symbols = {**base.symbols, **self.symbols}
         for index in base.indexes:
             self.indexes.setdefault(index.key, index)
         self.faults += base.faults
 
     def build(self, is_interface: bool) -> ObjectType:
         faults = dict.fromkeys(self.faults)
-        return ObjectType(self.props, self.indexes.values(), faults, is_interface)
+        return ObjectType(self.props, self.indexes.values(), faults, is_interface, self.symbols)
 
 
 class Objects:
@@ -120,10 +122,16 @@ class Objects:
                 members.faults.append(Broken(problem.at(member.span)))
 
     def _add_field(self, members: _Members, field: nodes.Field, env: Env) -> None:
-        key: Exact | None = self._constants.key(field.key, env.scope)
+        key = self._constants.key(field.key, env.scope)
         if key is None:
             return
-        name, doc = to_text(key.value), field.doc
+        if not isinstance(key, Exact):
+            value = partial(self._evaluate, field.type, env)
+            lazy = self._operators.lazy(value, "[symbol]", field.span)
+            members.symbols[key] = Prop(key, lazy, field.optional, field.span)
+            return
+        name = to_text(key.value)
+        doc = field.doc
         if doc is NO_DOC and name in members.props:
             doc = members.props[name].doc
         type_: Callable[[], Type] = partial(self._evaluate, field.type, env)

@@ -160,7 +160,7 @@ class Operators:
             positions = range(len(as_tuple(leaves[0]).items))
             return union([*(Exact(str(at)) for at in positions), Basic.NUMBER])
         view = self.object_view(type_)
-        keys: list[Type] = [prop.key for prop in view.props.values()]
+        keys: list[Type] = [*(prop.key for prop in view.props.values()), *view.symbols]
         for index in view.indexes:
             keys += [index.key, Basic.NUMBER] if index.key is Basic.STRING else [index.key]
         return union(keys)
@@ -179,7 +179,7 @@ class Operators:
             raise target.problem()
         name = to_text(key.value) if isinstance(key, Exact) else None
         if isinstance(target, ObjectType):
-            if name is not None and (prop := target.props.get(name)):
+            if prop := target.symbols.get(key) if name is None else target.props.get(name):
                 return union([prop.type(), Basic.UNDEFINED]) if prop.optional else prop.type()
             if target.indexes:
                 fitting = [index for index in target.indexes if index.key == key] or [

@@ -92,7 +92,7 @@ class Overrides:
             compute = partial(self._type, fields[name], env)
             lazy = self._operators.lazy(compute, name, props[name].span)
             props[name] = props[name]._replace(type=lazy, method=False)
-        return ObjectType(props, found.indexes, found.faults)
+        return ObjectType(props, found.indexes, found.faults, symbols=found.symbols)
 
     def _is_ours(self, symbol: Symbol) -> bool:
         """Whether it is a type of the sources, which keeps its name as an alias."""

@@ -64,7 +64,10 @@ class TypeParser:
             case "predefined_type" | "type_identifier" | "this_type":
                 name = reader.text(node).split()[-1]
                 if name in _KEYWORDS:
-                    return nodes.Keyword(name, reader.span(node))
+                    is_unique = reader.text(node).startswith("unique")
+                    return nodes.Keyword(
+                        nodes.UNIQUE_SYMBOL if is_unique else name, reader.span(node)
+                    )
                 return self.reference(node)
             case "nested_type_identifier" | "member_expression" | "call_expression":
                 return self.reference(node)
@@ -74,7 +77,7 @@ class TypeParser:
             case "literal_type":
                 return self._literal(operands(node)[0])
             case "array_type":
-                return nodes.ArrayNode(self._type_inside(node))
+                return nodes.ArrayNode(self._type_inside(node), self._is_readonly(node))
             case "union_type":
                 return self.union(node)
             case "intersection_type":
@@ -83,7 +86,7 @@ class TypeParser:
                 return self._mapped(node) or self.object(node)
             case "tuple_type":
                 elements = tuple(map(self._element, operands(node)))
-                return nodes.TupleNode(elements, reader.span(node))
+                return nodes.TupleNode(elements, reader.span(node), self._is_readonly(node))
             case "index_type_query":
                 return nodes.KeyOf(self._type_inside(node), reader.span(node))
             case "lookup_type":
@@ -106,6 +109,13 @@ class TypeParser:
             case "function_type" | "constructor_type":
                 return self._function(node)
         return nodes.Invalid("this is not a TypeScript type", reader.span(node))
+
+    def _is_readonly(self, node: Node) -> bool:
+        """The grammar binds `readonly` too loosely, so the text says which array it is about."""
+        if not self._reader.follows_word(node, "readonly"):
+            return False
+        outer = node.parent
+        return not (outer and outer.type == "array_type" and outer.start_byte == node.start_byte)
 
     def _type_inside(self, node: Node) -> TypeNode:
         inner = node.named_child(0)
@@ -206,6 +216,8 @@ class TypeParser:
         if clause.type != "mapped_type_clause":
             return None
         start = len(self._mentions)
+        modifier = self._reader.text(members[0]).partition("[")[0]
+        readonly = "-" not in modifier if "readonly" in modifier else None
         return nodes.MappedNode(
             name=self._reader.name(field(clause, "name")),
             keys=self.type(field(clause, "type")),
@@ -214,6 +226,7 @@ class TypeParser:
             optional=_OPTIONAL_MODIFIERS.get(annotation.type),
             mentions=frozenset(self._mentions[start:]),
             span=self._reader.span(clause),
+            readonly=readonly,
         )
 
     def _mapped_without_type(self, node: Node, member: Node) -> nodes.MappedNode | None:

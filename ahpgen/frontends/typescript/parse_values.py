@@ -138,7 +138,7 @@ class ValueParser:
     def _call(self, node: Node) -> Expression:
         function = self._reader.text(field(node, "function"))
         if function in ("Symbol", "Symbol.for"):
-            return nodes.Keyword("symbol", self._reader.span(node))
+            return nodes.Keyword(nodes.UNIQUE_SYMBOL, self._reader.span(node))
         arguments = operands(field(node, "arguments"))
         if function != "Object.freeze" or len(arguments) != 1:
             return self._not_constant(node)

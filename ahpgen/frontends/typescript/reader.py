@@ -27,6 +27,10 @@ class Reader:
     def text(self, node: Node) -> str:
         return self._text[node.start_byte : node.end_byte]
 
+    def follows_word(self, node: Node, word: str) -> bool:
+        before = self._text[max(0, node.start_byte - 80) : node.start_byte]
+        return before.rstrip().endswith(word)
+
     def span(self, node: Node) -> Span:
         return self.span_at(node.start_byte)
 

@@ -55,7 +55,7 @@ def _json(type_: Type, evaluator: Evaluator, depth: int, parts: Iterator[int]) -
         raise OverLimit(f"its value has more than {MAX_PARTS:,} parts")
     match evaluator.operators.inspect(type_):
         case Exact() as literal:
-            return evaluator.constants.as_sent(literal).value
+            return literal.value
         case Basic.NULL:
             return None
         case TupleType(items=items, required=required, rest=None) if required == len(items):

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from ahpgen import ir
-from ahpgen.backend.unions import Path, Step, member_paths, paths
+from ahpgen.backend.unions import Path, Step, paths
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -34,12 +34,32 @@ def guards(union: ir.Union, protocol: ir.Protocol) -> dict[ir.Type, Schema]:
     Without them, a known tag with a bad body could pass as a member that has no tag.
     """
     found = {}
-    for member, every in member_paths(union, merged=True).items():
+    for member, every in _ways(union).items():
         fields = (protocol.find_field(member, step.switch.key) for path in every for step in path)
         if not all(each and isinstance(each.type, ir.Literal) for each in fields):
             options = [*map(_passing, every)]
             found[member] = wire_rule({"anyOf": options} if len(options) > 1 else options[0])
     return found
+
+
+def _ways(union: ir.Union) -> dict[ir.Type, list[Path]]:
+    found: dict[ir.Type, list[Path]] = {member: [] for member in union.members}
+    for end, path in paths(dict(union.routes).get(ir.Kind.OBJECT), merged=True):
+        if not (isinstance(end, ir.Switch) and end.cases):
+            for member in ir.members_of(end):
+                found[member] += ((*path, *more) for more in _past_keys(end, member))
+    return found
+
+
+def _past_keys(dispatch: ir.Dispatch | None, member: ir.Type) -> list[Path]:
+    """The ways to a member past the keys that rule it out. Its schema has those that it needs."""
+    if not isinstance(dispatch, ir.Switch) or member not in ir.members_of(dispatch.absent):
+        return [()]
+    later = _past_keys(dispatch.absent, member)
+    without = [(Step(dispatch, "absent", []), *each) for each in later]
+    if member not in ir.members_of(dispatch.otherwise):
+        return without
+    return later if later == [()] else [(Step(dispatch, "otherwise", []),), *without]
 
 
 def _passing(path: Path) -> Schema:

@@ -53,12 +53,42 @@ class Discriminators:
             if whole.choices or not (found := self._inherited(base)):
                 continue
             is_top = self._named(found.node) is base
-            mapped = [each for each in found.mapping.values() if each in defined]
+            targets = filter(None, (*found.mapping.values(), found.default))
+            mapped = [each for each in targets if each in defined]
             subtypes = dict.fromkeys([*extended_by.get(base, ()), *(mapped if is_top else ())])
-            # One that adds nothing is only another name for the base.
-            own = [each for each in subtypes if self._flatten(each).key != whole.key]
+            own = [
+                each
+                for each in subtypes
+                if each is not base
+                and (self._flatten(each).key != whole.key or self.is_mapped_subtype(each))
+                and (each in mapped or not self._is_below_another_key(each, found))
+            ]
             if rules := self._rules(found, own, Conjunction(), keep_own=True):
                 yield base, rules
+
+    def is_mapped_subtype(self, node: Node) -> bool:
+        """It is a type of its own even if it adds nothing, and not another name for its base."""
+        if (
+            not self._catalog.discriminators
+            or not is_declared(node)
+            or "allOf" not in node.keywords
+        ):
+            return False
+        return any(
+            node is each.default or node in each.mapping.values() for each in self._above(node)
+        )
+
+    def _above(self, node: Node) -> list[Discriminator]:
+        """The discriminators of a schema's bases, outermost first."""
+        known = self._catalog.discriminators
+        bases = self._flatten(node).nodes
+        return [known[each] for each in bases if each in known and self._named(each) is not node]
+
+    def _is_below_another_key(self, subtype: Node, found: Discriminator) -> bool:
+        """Such a subtype is reached through the base that has that key, and shares its tag."""
+        above = self._above(subtype)
+        later = above[above.index(found) :] if found in above else []
+        return any(each.key != found.key for each in later)
 
     def _inherited(self, node: Node) -> Discriminator | None:
         known = self._catalog.discriminators
@@ -101,6 +131,11 @@ class Discriminators:
                     member.span(),
                     "Add it to the `mapping`.",
                 )
+        default = found.default and self._behind_aliases(found.default)
+        for member in members if default else ():
+            if any(self._behind_aliases(leaf) is default for leaf in self._leaves(member)):
+                others = (tag for each in members if each is not member for tag in tags[each])
+                rules[member] = tag_rule(found.key, others, excludes=True)._replace(is_default=True)
         return rules
 
     def _leaves(self, member: Node, trail: tuple[Node, ...] = ()) -> Iterator[Node]:
@@ -114,7 +149,10 @@ class Discriminators:
 
     def _mapped(self, found: Discriminator, member: Node) -> list[str]:
         leaves = {self._behind_aliases(leaf) for leaf in self._leaves(member)}
-        return [tag for tag, to in found.mapping.items() if self._behind_aliases(to) in leaves]
+        # A subtype may repeat the discriminator, with the mapping for those below it.
+        lower = (it.mapping for it in self._above(member) if it.key == found.key and it != found)
+        entries = (entry for each in (found.mapping, *lower) for entry in each.items())
+        return [*dict.fromkeys(tag for tag, to in entries if self._behind_aliases(to) in leaves)]
 
     def _behind_aliases(self, node: Node) -> Node:
         while (target := self._catalog.targets.get(node)) and (

@@ -77,10 +77,14 @@ class Shaper:
 
     def define(self, node: Node) -> Definition:
         """Raises `InputError` for a schema that is circular or too large."""
-        self._subject, self._parts = node, 0
+        self._subject = node
+        self._parts = 0
         self._active.clear()
         whole = self._flatten(node)
-        shape = self._one_way(node, whole) or self._shape(whole, defining=node)
+        if self.discriminators.is_mapped_subtype(node):
+            shape = self._build_once(whole)
+        else:
+            shape = self._shape(whole, defining=node)
         shape, constraints = self._place([node], whole, shape, node.is_nullable)
         doc, usage = read_annotations([node], shape, self._flatten)
         return replace(self.declare(node, shape, doc), constraints=constraints, usage=usage)
@@ -99,26 +103,10 @@ class Shaper:
             synthetic=entry.synthetic,
             from_schema=True,
             added=entry.added,
+            waives=entry.waives,
             whole_file=node.parent is None,
             operation=entry.operation,
         )
-
-    def _one_way(self, node: Node, whole: Conjunction) -> Shape | None:
-        """A request need not have what is `readOnly`, nor a response what is `writeOnly`."""
-        if not (flag := self._catalog.entries[node].waives):
-            return None
-        required = (name for each in whole.plain for name in each.keywords.get("required", ()))
-        waived = {
-            name
-            for name in required
-            if any(each.raw.get(flag) is True for each in self._tests.field(whole, name).nodes)
-        }
-        if not waived or not isinstance(shape := self._build_once(whole), Object):
-            return None
-        fields = (
-            replace(it, optional=True) if it.name in waived else it for it in shape.properties
-        )
-        return replace(shape, properties=tuple(fields))
 
     def _all_of(self, nodes: Sequence[Node], context: Conjunction | None = None) -> Shape:
         return self._constrained(nodes, context)[0]

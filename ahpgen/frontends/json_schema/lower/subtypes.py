@@ -1,6 +1,7 @@
 """A union of each base and its subtypes, where a discriminator tells them apart."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ahpgen.draft import AnyOf, Definition, Link, Object, TagRule
 from ahpgen.frontends.json_schema.lower.forwarders import relink
@@ -10,39 +11,52 @@ from ahpgen.ir import ANY_USAGE, Doc
 from ahpgen.naming import pascal_case
 
 
-def add_families(
-    defined: dict[Node, Definition], families: dict[Node, dict[Node, TagRule]]
-) -> tuple[dict[str, str], list[Definition]]:
-    """A union of each base and its subtypes, and by the key of each base that of its union."""
-    unions = {}
-    for base, rules in families.items():
+class Family(NamedTuple):
+    union: Definition
+    key: str
+    """The discriminator's."""
+
+
+def find_families(
+    defined: dict[Node, Definition], subtypes: dict[Node, dict[Node, TagRule]]
+) -> dict[str, Family]:
+    """By the key of each base's definition."""
+    families = {}
+    for base, rules in subtypes.items():
         own = defined[base]
         if not isinstance(own.shape, Object):
             continue
         [key] = {rule.key for rule in rules.values()}
-        taken = tuple(value for rule in rules.values() for value in rule.values)
         members = [Link(defined[subtype].key, (rule,)) for subtype, rule in rules.items()]
-        unions[own.key] = replace(
+        if not any(rule.is_default for rule in rules.values()):
+            taken = tuple(value for rule in rules.values() for value in rule.values)
+            members.append(Link(own.key, (TagRule(key, taken, excludes=True),)))
+        union = replace(
             own,
             key=f"{own.key} or a subtype",
             name=f"Any{pascal_case(own.name)}",
-            shape=AnyOf((*members, Link(own.key, (TagRule(key, taken, excludes=True),)))),
+            shape=AnyOf(tuple(members)),
             doc=Doc(f"The subtype of `{own.name}` that `{key}` names, or else the base itself."),
             constraints=(),
             usage=ANY_USAGE,
             added=True,
         )
-    return {key: union.key for key, union in unions.items()}, list(unions.values())
+        families[own.key] = Family(union, key)
+    return families
 
 
-def widen_uses(node: Node | None, definition: Definition, unions: dict[str, str]) -> Definition:
+def widen_uses(
+    node: Node | None, definition: Definition, families: dict[str, Family]
+) -> Definition:
     """Where a base is used, a subtype may stand. One that adds nothing still extends the base."""
-    if (
-        node
-        and is_declared(node)
-        and "allOf" in node.keywords
-        and isinstance(definition.shape, Link)
-    ):
+
+    def widened(link: Link) -> Link:
+        family = families.get(link.key)
+        if family is None or any(rule.key == family.key for rule in link.tags):
+            return link
+        return Link(family.union.key, link.tags)
+
+    extends = node is not None and is_declared(node) and "allOf" in node.keywords
+    if extends and isinstance(definition.shape, Link):
         return definition
-    shape = relink(definition.shape, lambda it: it if it.tags else Link(unions.get(it.key, it.key)))
-    return replace(definition, shape=shape)
+    return replace(definition, shape=relink(definition.shape, widened))

@@ -57,6 +57,8 @@ class Discriminator(NamedTuple):
     node: Node
     key: str
     mapping: dict[str, Node]
+    default: Node | None
+    """The schema for a tag that is missing, or that leads to no other."""
 
 
 class Catalog:
@@ -178,14 +180,18 @@ class Catalog:
             )
             self.report.warning(message, place.span(key=True))
             return None
-        mapping = {}
-        for tag, to in written.items():
-            names = (each for each in node.file.root.definitions() if each.path[-1] == to)
-            target = None if "#" in str(to) else next(names, None)
-            target = target or self.locate(place.child("mapping").child(tag), str(to))
-            if target and not self._is_excluded(target):
-                mapping[tag] = self._reach(target)
-        return Discriminator(node, key, mapping)
+        targets = {tag: self._mapped(node, place.child("mapping").child(tag)) for tag in written}
+        mapping = {tag: target for tag, target in targets.items() if target}
+        has_default = "defaultMapping" in place.raw
+        default = self._mapped(node, place.child("defaultMapping")) if has_default else None
+        return Discriminator(node, key, mapping, default)
+
+    def _mapped(self, owner: Node, entry: Node) -> Node | None:
+        """The schema that a discriminator gives by its name or by a reference."""
+        text = str(entry.value)
+        names = (each for each in owner.file.root.definitions() if each.path[-1] == text)
+        target = (None if "#" in text else next(names, None)) or self.locate(entry, text)
+        return self._reach(target) if target and not self._is_excluded(target) else None
 
     def _is_excluded(self, node: Node) -> bool:
         if not self.options.exclude or not is_declared(node):

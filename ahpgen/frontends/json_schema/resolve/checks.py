@@ -29,8 +29,9 @@ def faults(node: Node) -> Iterator[Diagnostic]:
         message = f"`{keyword}` must be {EXPECTED[keyword].description}, not {_brief(value)}"
         yield Diagnostic(message, node.span(keyword), _hint(keyword, value), kind=f"`{keyword}`")
     if hidden := [keyword for keyword in node.hidden if keyword != "type" and keyword in node.raw]:
+        since = "draft 2019-09" if node.file.old_draft else "OpenAPI 3.1"
         yield Diagnostic(
-            f"`{hidden[0]}` has no effect beside `$ref` before draft 2019-09",
+            f"`{hidden[0]}` has no effect beside `$ref` before {since}",
             node.span(hidden[0], key=True),
             "To apply both, put the reference in an `allOf`.",
             "warning",

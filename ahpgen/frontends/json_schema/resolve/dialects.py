@@ -1,4 +1,4 @@
-"""The keywords of draft 3, Swagger 2 and OpenAPI, each in the one spelling that is read."""
+"""The keywords of draft 3, Swagger 2, OpenAPI and Kubernetes, in the spelling that is read."""
 
 from typing import Any
 
@@ -38,6 +38,20 @@ def from_openapi(schema: dict[str, Any]) -> dict[str, Any]:
     media_type = str(schema["contentMediaType"])
     is_text = is_json(media_type) or media_type.startswith("text/") or "contentEncoding" in schema
     return schema if is_text else {"format": "binary", **schema}
+
+
+def is_int_or_string(schema: dict[str, Any]) -> bool:
+    is_flagged = schema.get("x-kubernetes-int-or-string") is True
+    return is_flagged or schema.get("format") == "int-or-string"
+
+
+def from_kubernetes(schema: dict[str, Any]) -> dict[str, Any]:
+    """Swagger has no unions, so an integer or a string is written as `type: string`."""
+    return (
+        {**schema, "type": ["integer", "string"]}
+        if schema.get("type") in ("string", None)
+        else schema
+    )
 
 
 _RESPELLED = ("required", "type", "extends", "divisibleBy", "disallow")

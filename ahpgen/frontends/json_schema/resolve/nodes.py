@@ -13,7 +13,13 @@ from urllib.parse import quote, urljoin
 
 from ahpgen.diagnostics import Span
 from ahpgen.documents import Document
-from ahpgen.frontends.json_schema.resolve.dialects import from_draft_3, from_openapi, from_swagger
+from ahpgen.frontends.json_schema.resolve.dialects import (
+    from_draft_3,
+    from_kubernetes,
+    from_openapi,
+    from_swagger,
+    is_int_or_string,
+)
 from ahpgen.frontends.json_schema.resolve.keywords import (
     ARRAY_KEYWORDS,
     ASSERTIONS,
@@ -56,9 +62,14 @@ class SchemaFile:
 
     @cached_property
     def old_draft(self) -> int:
-        """The draft's number up to 7, where `$ref` hides the keywords beside it, or else 0."""
+        """The draft's number up to 7, or else 0."""
         match = _OLD_DRAFT.search(str(self._top.get("$schema")))
         return int(match[1]) if match else 0
+
+    @cached_property
+    def ref_hides_siblings(self) -> bool:
+        is_openapi_3_0 = re.match(r"3(\.0\b|$)", str(self._top.get("openapi")))
+        return bool(self.old_draft or is_openapi_3_0 or self.format == "swagger")
 
     @cached_property
     def format(self) -> str:
@@ -117,6 +128,8 @@ class Node:
             written = from_swagger(written)
         elif "contentMediaType" in written and self.file.format == "openapi":
             written = from_openapi(written)
+        if is_int_or_string(written):
+            written = from_kubernetes(written)
         for key, value in written.items():
             if key not in EXPECTED or EXPECTED[key].holds(value):
                 continue
@@ -127,7 +140,7 @@ class Node:
             else:
                 self.malformed = {**self.malformed, key: value}
         self.keywords = written
-        if "$ref" in written and self.file.old_draft:
+        if "$ref" in written and self.file.ref_hides_siblings:
             self.hidden = {key: value for key, value in written.items() if key in _HIDDEN_BY_REF}
         if self.malformed or self.hidden:
             unusable = self.malformed | self.hidden

@@ -62,7 +62,7 @@ class Selection:
             yield node.original
         if found := catalog.discriminators.get(node):
             # Where a base stands, any of its subtypes may.
-            yield from found.mapping.values()
+            yield from filter(None, (*found.mapping.values(), found.default))
             yield from closure(
                 [node.all_of_owner or node], lambda base: self._subtypes.get(base, ())
             )
