@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 UNENFORCED = "unenforced "
-"""Starts the kind of each warning about a constraint that only the models pass over."""
+"""Starts the kind of each warning about a constraint that only the models do not apply."""
 
 _EXCERPT_WIDTH = 120
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -44,7 +44,7 @@ class ReadOptions:
     exclude: tuple[str, ...] = ()
     """Patterns for names of types to leave out. A use of one that remains is any JSON value."""
     ignore: tuple[str, ...] = ()
-    """Patterns for files to pass over in a source folder, relative to that folder."""
+    """Patterns for files to skip in a source folder, relative to that folder."""
     drop_refs: tuple[str, ...] = ()
     """JSON Schema references to treat as if they were not there."""
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -76,6 +76,31 @@ def test_the_config_mistake(tmp_path):
     assert run_ahpgen(command, tmp_path, status=2) == printed
 
 
+def run_block(page, number, cwd):
+    for command in code_blocks(page, "sh")[number].splitlines():
+        run_ahpgen(command, cwd)
+
+
+def test_the_first_steps_after_installing(tmp_path):
+    run_block("docs/install.md", 1, tmp_path)
+    assert (tmp_path / "generated/python/pyproject.toml").exists()
+
+
+def test_the_drift_gate_example(tmp_path):
+    run_block("docs/drift-gate.md", 0, tmp_path)
+    source = tmp_path / "types/protocol.ts"
+    text = source.read_text("utf-8")
+    write_tree(tmp_path, {source: text.replace("note?: string", "note: string")})
+    assert "changed: generated/" in run_ahpgen("ahpgen check", tmp_path, status=1)
+
+
+def test_the_bundle_example(tmp_path):
+    run_ahpgen("ahpgen init", tmp_path)
+    run_block("docs/schema-bundles.md", 0, tmp_path)
+    [program] = code_blocks("docs/schema-bundles.md", "python")
+    execute(sys.executable, "-c", program, cwd=tmp_path)
+
+
 def test_the_validate_examples(tmp_path):
     [schema] = code_blocks("docs/validate.md", "yaml")
     orders, _ = code_blocks("docs/validate.md", "json")

@@ -15,7 +15,7 @@ from tests.support.markdown import Site, parse
 from tests.support.npm import npm_package
 
 PAGE = parse((REPO / "docs" / "other-protocols.md").read_text(encoding="utf-8"))
-SECTIONS = {section.title: section for section in PAGE if section.fences}
+SECTIONS = {section.title: section for section in PAGE if "yaml" in dict(section.fences)}
 NPM_INSTALL = re.compile(r"npm install ((\S+)@\S+)")
 CHECKS = (
     ["mypy", "--strict", "."],

@@ -16,7 +16,7 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-_SOURCE_HELP = "A TypeScript file, a JSON Schema in JSON or YAML, or a folder of them."
+_SOURCE_HELP = "TypeScript, a JSON Schema or an API description, or a folder of them."
 
 Sources = Annotated[
     list[Path] | None, typer.Argument(metavar="SOURCE", parser=_path, help=_SOURCE_HELP)

@@ -99,7 +99,7 @@ targets: [{_scalars(config.targets)}]
 {"".join(selection)}
 # numbers: integer          # annotate TypeScript's `number` as an integer
 # exclude: ["Internal*"]    # types to leave out
-# ignore: ["drafts/*"]      # files to pass over in a source folder
+# ignore: ["drafts/*"]      # files to skip in a source folder
 # overrides: {{Blob: string}} # another type for a Type or Type.field
 # rename: {{Old: New}}        # what code calls a Type, Type.field or Enum.member
 """

@@ -94,7 +94,8 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_NAME
     if not path.is_file():
         return Manifest()
-    text = path.read_bytes().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    lines = path.read_bytes().decode("utf-8-sig", "replace").splitlines()
+    text = "".join(f"{line.rstrip()}\n" for line in lines)
     version = re.search(r"^version: ([0-9]{1,9})$", text, re.MULTILINE)
     if version and int(version[1]) > MANIFEST_VERSION:
         span = Span(Source(display_path(path), text), text.count("\n", 0, version.start()) + 1)

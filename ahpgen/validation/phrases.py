@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 from ahpgen.secrets import SecretRule
 from ahpgen.validation.problems import KINDS, UNCHECKED, Fault, Missing, Path, Problem
@@ -71,9 +72,11 @@ class Phrases:
         choices = problem.expected
         quoted = self._quoted(problem)
         got = quoted or "another value"
+        hint = _look_alike(problem.value, choices) if quoted else ""
         if len(choices) <= _MOST_LISTED:
-            return f"expected {_either([*map(_brief, choices)])}, got {got}", ""
-        hint = did_you_mean(str(problem.value), map(str, choices)) if quoted else ""
+            return f"expected {_either([*map(_brief, choices)])}, got {got}", hint
+        if quoted and not hint:
+            hint = did_you_mean(str(problem.value), map(str, choices))
         return f"expected one of {len(choices)} known values, got {got}", hint
 
     def _quoted(self, problem: Problem) -> str | None:
@@ -84,6 +87,15 @@ class Phrases:
             return None
         text = _json(problem.value)
         return text if len(text) <= _LONGEST_SHOWN else None
+
+
+def _look_alike(value: Any, choices: Sequence[Any]) -> str:
+    """Spells out a difference that no screen shows, such as a no-break space."""
+    texts = (each for each in choices if isinstance(each, str) and isinstance(value, str))
+    for choice in texts:
+        if normalize("NFKC", choice) == normalize("NFKC", value):
+            return f"They only look alike: {json.dumps(value)} is not {json.dumps(choice)}."
+    return ""
 
 
 def _without_quoting(problem: Problem) -> str:

@@ -1325,7 +1325,7 @@ public sealed partial class ChatInputAnswered : WireObject<JsonElement>
     public required ChatInputAnswerValue Value { get; set; }
 }
 
-/// <summary>A question that the user passed over.</summary>
+/// <summary>A question that the user skipped.</summary>
 [JsonConverter(typeof(ChatInputSkippedConverter))]
 public sealed partial class ChatInputSkipped : WireObject<JsonElement>
 {
@@ -2700,7 +2700,7 @@ public enum ToolCallCancellationReason
     /// <summary>The user refused to let it run.</summary>
     [EnumMember(Value = "denied")]
     Denied = 0,
-    /// <summary>It was passed over, for example because the turn ended.</summary>
+    /// <summary>It was skipped, for example because the turn ended.</summary>
     [EnumMember(Value = "skipped")]
     Skipped = 1,
     /// <summary>It ran, and the user refused its result.</summary>

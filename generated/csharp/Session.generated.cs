@@ -1968,7 +1968,7 @@ public sealed partial class SessionState : WireObject<JsonElement>
     /// <summary>Tools that the host runs itself.</summary>
     public List<ToolDefinition>? ServerTools { get; set; }
 
-    /// <summary>Clients that lend the session their tools, one entry per <c>clientId</c>.</summary>
+    /// <summary>Clients that offer their tools to the session, one entry per <c>clientId</c>.</summary>
     public required List<SessionActiveClient> ActiveClients { get; set; }
 
     public required List<ChatSummary> Chats { get; set; }

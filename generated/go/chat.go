@@ -2815,7 +2815,7 @@ func (*ChatInputAnswered) shape() shape {
 	return object{}
 }
 
-// A question that the user passed over.
+// A question that the user skipped.
 //
 // Encoding fills in "state": "skipped".
 type ChatInputSkipped struct {
@@ -5652,7 +5652,7 @@ type ToolCallCancellationReason string
 const (
 	// The user refused to let it run.
 	ToolCallCancellationReasonDenied ToolCallCancellationReason = "denied"
-	// It was passed over, for example because the turn ended.
+	// It was skipped, for example because the turn ended.
 	ToolCallCancellationReasonSkipped ToolCallCancellationReason = "skipped"
 	// It ran, and the user refused its result.
 	ToolCallCancellationReasonResultDenied ToolCallCancellationReason = "result-denied"

@@ -4398,7 +4398,7 @@ type SessionState struct {
 	CreationError *ErrorInfo `json:"creationError,omitzero"`
 	// Tools that the host runs itself.
 	ServerTools []ToolDefinition `json:"serverTools,omitzero"`
-	// Clients that lend the session their tools, one entry per `clientId`.
+	// Clients that offer their tools to the session, one entry per `clientId`.
 	ActiveClients []SessionActiveClient `json:"activeClients"`
 	Chats         []ChatSummary         `json:"chats"`
 	// Where input goes when the user has not picked a chat.

@@ -77,6 +77,14 @@ def test_a_rename_leaves_nothing_behind_and_keeps_what_is_right(out):
     assert sys.platform == "win32" or (out / "one/d.json").stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "  \n"])
+def test_a_manifest_that_an_editor_saved_still_lists_its_files(out, line_end):
+    path = out / "one/.ahpgen-manifest"
+    before = read_manifest(path.parent)
+    path.write_bytes(path.read_bytes().replace(b"\n", line_end.encode()))
+    assert read_manifest(path.parent) == before
+
+
 def test_the_users_files_are_not_drift_and_stay(out):
     mine = {"one/a/mine.py": "1", "one/a/x.py.orig": HEADER, "one/build/x.py": HEADER, "z": "2"}
     write_tree(out, mine)

@@ -1,4 +1,4 @@
-"""Gaps in the grammar, code that is passed over, and doc comments."""
+"""Gaps in the grammar, code that is skipped, and doc comments."""
 
 import pytest
 

@@ -170,12 +170,12 @@ class Values:
         # A member may take an unknown tag by itself that the union would route elsewhere.
         for _ in range(20):
             value = self._value(member, depth - 1)
-            if not isinstance(value, dict) or member in _takers(objects, value):
+            if not isinstance(value, dict) or member in _candidates(objects, value):
                 return value
         return self._smallest(member, UNCONSTRAINED)
 
 
-def _takers(dispatch, value):
+def _candidates(dispatch, value):
     """The members that a union's routes offer an object to."""
     while isinstance(dispatch, ir.Switch):
         tag = value.get(dispatch.key)

@@ -72,6 +72,13 @@ def test_closed_points_at_the_key(validate):
     assert out.startswith("a.json:1:13: error: $.tokn: unknown key\n  Did you mean `token`?\n")
 
 
+def test_a_value_that_only_looks_right_is_spelled_out(validate):
+    Path("note.ts").write_bytes('/** @exhaustive */\nexport type Drink = "café" | "tea"'.encode())
+    status, out, _ = validate("Drink", stdin='"cafe\u0301"'.encode())
+    assert status == 1
+    assert r'They only look alike: "cafe\u0301" is not "caf\u00e9".' in out
+
+
 def test_a_broken_line_does_not_hide_the_rest(validate):
     content = b'{"id": "a\n{"id": "caf\xe9"}\n{"id": "a", "id": "b"}\n\xef\xbb\xbf{"id": 1}\n'
     status, out, err = validate("Note", "gone.json", files={"a.jsonl": content})

@@ -212,7 +212,7 @@ export interface ChatInputAnswered {
   value: ChatInputAnswerValue;
 }
 
-/** A question that the user passed over. */
+/** A question that the user skipped. */
 export interface ChatInputSkipped {
   state: ChatInputAnswerState.Skipped;
   /** Anything the user typed while skipping, such as a reason. */

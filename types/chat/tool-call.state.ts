@@ -45,7 +45,7 @@ export enum ToolCallConfirmationReason {
 export enum ToolCallCancellationReason {
   /** The user refused to let it run. */
   Denied = "denied",
-  /** It was passed over, for example because the turn ended. */
+  /** It was skipped, for example because the turn ended. */
   Skipped = "skipped",
   /** It ran, and the user refused its result. */
   ResultDenied = "result-denied",

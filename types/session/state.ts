@@ -88,7 +88,7 @@ export interface SessionState extends SessionMetadata {
   creationError?: ErrorInfo;
   /** Tools that the host runs itself. */
   serverTools?: ToolDefinition[];
-  /** Clients that lend the session their tools, one entry per `clientId`. */
+  /** Clients that offer their tools to the session, one entry per `clientId`. */
   activeClients: SessionActiveClient[];
   chats: ChatSummary[];
   /** Where input goes when the user has not picked a chat. */

@@ -124,7 +124,7 @@ def _code(type_: Type, operators: Operators, levels: int) -> Problem | None:
 
 
 def data_fields(type_: Type, operators: Operators) -> list[str]:
-    """The fields that are lost when a type with methods is passed over."""
+    """The fields that are lost when a type with methods is skipped."""
     resolved = operators.resolve(type_)
     props = resolved.props if isinstance(resolved, ObjectType) else {}
 

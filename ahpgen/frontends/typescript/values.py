@@ -1,4 +1,4 @@
-"""Exported constants as JSON, and the names that they lend to literals."""
+"""Exported constants as JSON, and the names that they give to literals."""
 
 from collections.abc import Iterator
 from dataclasses import replace

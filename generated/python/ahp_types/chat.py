@@ -201,7 +201,7 @@ class ToolCallCancellationReason(StrEnum):
     DENIED = "denied"
     """The user refused to let it run."""
     SKIPPED = "skipped"
-    """It was passed over, for example because the turn ended."""
+    """It was skipped, for example because the turn ended."""
     RESULT_DENIED = "result-denied"
     """It ran, and the user refused its result."""
 
@@ -952,7 +952,7 @@ class ChatInputAnswered(WireModel):
 
 @wire_model({"freeform_values": "freeformValues"})
 class ChatInputSkipped(WireModel):
-    """A question that the user passed over."""
+    """A question that the user skipped."""
 
     _fixed_keys = ("state",)
 

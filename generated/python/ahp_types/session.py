@@ -1309,7 +1309,7 @@ class SessionState(WireModel):
     server_tools: list[ToolDefinition] | None = None
     """Tools that the host runs itself."""
     active_clients: list[SessionActiveClient]
-    """Clients that lend the session their tools, one entry per `clientId`."""
+    """Clients that offer their tools to the session, one entry per `clientId`."""
     chats: list[ChatSummary]
     default_chat: URI | None = None
     """Where input goes when the user has not picked a chat."""

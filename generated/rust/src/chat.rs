@@ -1636,7 +1636,7 @@ wire::object! {
     required "value" => value: ChatInputAnswerValue;
 }
 
-/// A question that the user passed over.
+/// A question that the user skipped.
 ///
 /// Tag: `"state": "skipped"`
 #[derive(Clone, Default, PartialEq)]
@@ -3064,7 +3064,7 @@ pub enum ChatToolCallDeniedActionReason {
     ///
     /// Wire value: `"denied"`
     Denied,
-    /// It was passed over, for example because the turn ended.
+    /// It was skipped, for example because the turn ended.
     ///
     /// Wire value: `"skipped"`
     Skipped,
@@ -3357,7 +3357,7 @@ pub enum ToolCallCancellationReason {
     ///
     /// Wire value: `"denied"`
     Denied,
-    /// It was passed over, for example because the turn ended.
+    /// It was skipped, for example because the turn ended.
     ///
     /// Wire value: `"skipped"`
     Skipped,

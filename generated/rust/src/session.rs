@@ -2416,7 +2416,7 @@ pub struct SessionState {
     ///
     /// Wire key: `"serverTools"`
     pub server_tools: Option<Vec<ToolDefinition>>,
-    /// Clients that lend the session their tools, one entry per `clientId`.
+    /// Clients that offer their tools to the session, one entry per `clientId`.
     ///
     /// Wire key: `"activeClients"`
     pub active_clients: Vec<SessionActiveClient>,

@@ -40,8 +40,8 @@ class Overlaps:
         return self._kinds[node]
 
     def shared_kinds(self, branches: Sequence[Node]) -> set[Kind]:
-        takers = Counter(kind for branch in branches for kind in self.kinds(branch))
-        return {kind for kind, count in takers.items() if count > 1}
+        counts = Counter(kind for branch in branches for kind in self.kinds(branch))
+        return {kind for kind, count in counts.items() if count > 1}
 
     def may_overlap(self, choice: Node, branches: Sequence[Node]) -> bool:
         """False only when types, listed values or a required tag keep the branches apart."""

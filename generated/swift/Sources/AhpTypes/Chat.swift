@@ -2515,7 +2515,7 @@ public struct ChatInputAnswered: WireModel {
     }
 }
 
-/// A question that the user passed over.
+/// A question that the user skipped.
 public struct ChatInputSkipped: WireModel {
     public var state: ChatInputAnswerState { .skipped }
     /// Anything the user typed while skipping, such as a reason.
@@ -5419,7 +5419,7 @@ public struct ToolCallConfirmationReason: WireEnum {
 public enum ToolCallCancellationReason: String, CaseIterable, WireEnum {
     /// The user refused to let it run.
     case denied = "denied"
-    /// It was passed over, for example because the turn ended.
+    /// It was skipped, for example because the turn ended.
     case skipped = "skipped"
     /// It ran, and the user refused its result.
     case resultDenied = "result-denied"

@@ -3976,7 +3976,7 @@ public struct SessionState: WireModel, CustomReflectable {
     public var creationError: ErrorInfo?
     /// Tools that the host runs itself.
     public var serverTools: [ToolDefinition]?
-    /// Clients that lend the session their tools, one entry per `clientId`.
+    /// Clients that offer their tools to the session, one entry per `clientId`.
     public var activeClients: [SessionActiveClient]
     public var chats: [ChatSummary]
     /// Where input goes when the user has not picked a chat.

@@ -759,7 +759,7 @@ export interface ChatInputAnswered {
   value: ChatInputAnswerValue;
 }
 
-/** A question that the user passed over. */
+/** A question that the user skipped. */
 export interface ChatInputSkipped {
   state: "skipped";
   /** Anything the user typed while skipping, such as a reason. */
@@ -1604,7 +1604,7 @@ export type ToolCallCancellationReason = "denied" | "skipped" | "result-denied";
 export const ToolCallCancellationReason = {
   /** The user refused to let it run. */
   Denied: "denied",
-  /** It was passed over, for example because the turn ended. */
+  /** It was skipped, for example because the turn ended. */
   Skipped: "skipped",
   /** It ran, and the user refused its result. */
   ResultDenied: "result-denied",

@@ -1968,7 +1968,7 @@ data class ChatInputAnswered(
     }
 }
 
-/** A question that the user passed over. */
+/** A question that the user skipped. */
 @Serializable(ChatInputSkipped.Companion::class)
 data class ChatInputSkipped(
     /** Anything the user typed while skipping, such as a reason. */
@@ -4131,7 +4131,7 @@ data class ToolCallConfirmationReason(val value: String) : WireValue {
 enum class ToolCallCancellationReason(val value: String) : WireValue {
     /** The user refused to let it run. */
     DENIED("denied"),
-    /** It was passed over, for example because the turn ended. */
+    /** It was skipped, for example because the turn ended. */
     SKIPPED("skipped"),
     /** It ran, and the user refused its result. */
     RESULT_DENIED("result-denied"),

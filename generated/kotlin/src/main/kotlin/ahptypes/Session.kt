@@ -3135,7 +3135,7 @@ data class SessionState(
     val creationError: ErrorInfo? = null,
     /** Tools that the host runs itself. */
     val serverTools: List<ToolDefinition>? = null,
-    /** Clients that lend the session their tools, one entry per `clientId`. */
+    /** Clients that offer their tools to the session, one entry per `clientId`. */
     val activeClients: List<SessionActiveClient>,
     val chats: List<ChatSummary>,
     /** Where input goes when the user has not picked a chat. */
