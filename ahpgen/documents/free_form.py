@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-_FREE_FORM = frozenset({"example", "examples", "description", "summary", "title", "externalDocs"})
+_FREE_FORM = frozenset(
+    {"example", "examples", "default", "description", "summary", "title", "externalDocs"}
+)
 # The keys of these are names, so a property may well be called `example`.
 _TABLES = frozenset(
     {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions", "schemas"}
@@ -11,7 +13,7 @@ _TABLES = frozenset(
 
 
 def is_free_form(path: Iterable[str | int]) -> bool:
-    """Whether a place is in an example, a description or an `x-` extension."""
+    """Whether a place is in an example, a default, a description or an `x-` extension."""
     is_name = False
     for step in path:
         if is_name:

@@ -78,6 +78,7 @@ def test_a_file_that_a_reference_leads_to_is_not_called_data(empty, run):
 @pytest.mark.parametrize("name", ["color.json", "packages.json"])
 def test_a_schema_with_an_unknown_keyword_is_read(empty, run, name):
     schema = {"title": "Color", "type": "string", "enum": ["a", "b"], "enumDescriptions": ["", ""]}
+    schema |= {"markdownEnumDescriptions": [], "enumItemLabels": [], "scope": "user"}
     fewer = {**schema, "enum": ["a"]}
     write_tree(empty, {f"old/{name}": json.dumps(schema), f"new/{name}": json.dumps(fewer)})
     assert "Color" in run("diff", "old", "new").out
@@ -119,6 +120,8 @@ def test_an_edited_output_is_named_when_it_is_replaced(empty, run):
         ("{type: integer, const: '1'}", "none of its values has the type integer"),
         ("{type: array, enum: [a]}", "move the keyword under `items`"),
         ("{type: string, enum: [a, 404]}", "404 can never be sent"),
+        ("{type: string, enum: [a, 007]}", 'as in "007"'),
+        ("{type: string, enum: [1.10]}", 'as in "1.10"'),
         ("{enum: []}", "its `enum` is empty"),
         ("{items: {allOf: [{type: string}, {type: object}]}}", "both string and object"),
         ("{allOf: [{enum: [a]}, {enum: [b]}]}", "none in common"),
@@ -161,6 +164,7 @@ def test_an_empty_typescript_type_is_a_warning_unless_it_was_asked_for(empty, ru
     "lines",
     [
         "example: 12e4567",
+        "default: 12e4567",
         "description:",
         "description: 404",
         "x-amazon-integration: {uri: !Sub 'arn:${A}', parts: !Join [a, b]}",

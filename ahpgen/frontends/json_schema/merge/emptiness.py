@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -84,7 +85,7 @@ def _value_conflict(whole: Conjunction) -> Diagnostic | None:
     if values == [None] and any(each.is_nullable for each in whole.nodes):
         return None
     reason = f"none of its values has the type {' or '.join(whole.types)}"
-    return _empty(reason, span, _fix_for(values[0], whole.types))
+    return _empty(reason, span, _fix_for(values[0], whole.types, span))
 
 
 def _range_conflict(whole: Conjunction) -> Diagnostic | None:
@@ -131,17 +132,25 @@ def _unusable_values(node: Node, whole: Conjunction) -> Iterable[Diagnostic]:
     for index, value in enumerate(node.keywords.get("enum", ()) if types else ()):
         if types and value is not None and not allows(types, type_name(value)):
             message = f"{_quoted(value)} can never be sent, since the type is {' or '.join(types)}"
-            hint = _fix_for(value, types)
-            yield Diagnostic(message, node.span("enum", index), hint, "warning", "unusable value")
+            span = node.span("enum", index)
+            hint = _fix_for(value, types, span)
+            yield Diagnostic(message, span, hint, "warning", "unusable value")
 
 
-def _fix_for(value: object, types: list[str]) -> str:
+def _fix_for(value: object, types: list[str], span: Span) -> str:
     retype = f"change `type` to {type_name(value)}"
     if "string" in types and not isinstance(value, dict | list):
-        return f'Put the value in quotes, as in "{json.dumps(value)}", or {retype}.'
+        return f'Put the value in quotes, as in "{_as_written(value, span)}", or {retype}.'
     if "array" in types:
         return "To list the values of its items, move the keyword under `items`."
     return f"Correct the values, or {retype}."
+
+
+def _as_written(value: object, span: Span) -> str:
+    """YAML reads `007` as 7 and `1.10` as 1.1, which would be other strings."""
+    rest = span.source.lines[span.line - 1][span.column - 1 :]
+    number = re.match(r"[\s\[]*(?:- )?([-+]?[\d.][\w.+-]*)", rest)
+    return number[1] if number else json.dumps(value)
 
 
 def _empty(reason: str, span: Span, hint: str) -> Diagnostic:

@@ -123,6 +123,8 @@ def looks_like_schema(value: object) -> bool:
             return True
     if not _says_something(value):
         return False
+    if "type" in value and "enum" in value and _is_type(value["type"]):
+        return True
     # Tools add keywords of their own, but data has mostly its own keys.
     unknown = [key for key in value if key not in _KNOWN and not key.startswith("x-")]
     known = value.keys() - unknown
