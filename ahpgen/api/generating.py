@@ -15,7 +15,7 @@ from ahpgen.output.owner import Project
 from ahpgen.output.plan import Change, Drift, Plan, plan_output
 from ahpgen.output.write import locked, write_output
 from ahpgen.sources import display_path, recording_reads
-from ahpgen.targets import Files, render_target
+from ahpgen.targets import Files, render_target, target_warnings
 
 
 @dataclass(frozen=True)
@@ -146,6 +146,8 @@ def _render(config: Config) -> tuple[Project, dict[str, Files], list[Diagnostic]
         target: render_target(target, protocol, config.target_options(target))
         for target in config.targets
     }
+    for target in config.targets:
+        warnings += target_warnings(target, protocol, config.target_options(target))
     project = Project(config.package, protocol.types, config.file, config.file_from_out)
     return project, rendered, warnings
 

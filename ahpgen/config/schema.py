@@ -42,7 +42,7 @@ _RPC = _section(
 )
 
 TARGET_SETTINGS: Mapping[str, Schema] = {
-    "python": _section({"formatter": {"enum": ["ruff", "black"]}}),
+    "python": _section({"formatter": {"enum": ["ruff", "black"]}, "formats": {"type": "boolean"}}),
     "schema": _section(
         {
             "closed": {"type": "boolean"},

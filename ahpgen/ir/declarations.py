@@ -99,6 +99,8 @@ class Struct(NamedType):
     keyed: tuple[Keyed, ...] = ()
     allows_extra: bool = field(default=False, compare=False)
     """The source says that there may be undeclared keys, so none is a typo."""
+    strict_nulls: bool = field(default=False, compare=False)
+    """A strict reader takes null in an optional field only if its type does, as a schema says."""
 
     @property
     def tags(self) -> list[Field]:

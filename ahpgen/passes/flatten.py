@@ -215,6 +215,7 @@ class Flattener:
             extra=extra,
             keyed=self._keyed(shape, site),
             allows_extra=shape.allows_extra or (shape.extra is not None and not is_flag),
+            strict_nulls=site.home.from_schema,
             constraints=from_rules(shape.constraints),
         )
         return self._add(self._variants(struct, shape, site) if shape.variants else struct, site)

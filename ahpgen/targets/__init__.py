@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ahpgen.diagnostics import Diagnostic, Report
 from ahpgen.ir import Protocol
 from ahpgen.options import DEFAULT_TARGETS as DEFAULT_TARGETS
 from ahpgen.options import TargetOptions
@@ -52,6 +53,14 @@ def render_target(name: str, protocol: Protocol, options: TargetOptions) -> File
     from ahpgen import plugins
 
     return plugins.render(name, protocol, options)
+
+
+def target_warnings(name: str, protocol: Protocol, options: TargetOptions) -> list[Diagnostic]:
+    """What a target has to say of a protocol, if its module has a `warn` function."""
+    report = Report()
+    if warn := getattr(find_target(name), "warn", None):
+        warn(protocol, options, report)
+    return report.diagnostics
 
 
 def generated_names(name: str, protocol: Protocol, options: TargetOptions) -> list["Symbol"]:

@@ -146,7 +146,7 @@ def _secrets_in(value: object) -> Iterator[str]:
 
 @cache
 def _keys_that_can_be_secret() -> frozenset[str]:
-    models: list[Any] = [getattr(ahp, name) for name in ahp.__all__]
+    models: list[Any] = [getattr(ahp, name) for name in dir(ahp)]
     return frozenset(
         model.__slots__[name] for model in models for name in getattr(model, "_secrets", ())
     )

@@ -24,6 +24,7 @@ from ahp_host._presence import Presence
 from ahp_host._runner import Runner
 from ahp_host._sessions import SessionCommands
 from ahp_host._store import Store
+from ahp_types._runtime import Verbatim
 
 _KEEPALIVE_SECONDS = 20
 
@@ -201,7 +202,7 @@ class Host(BaseHost):
             case {"channel": str(channel), "clientSeq": int(number), "action": dict(action)}:
                 if channel in self._hub.channels:
                     origin = ahp.ActionOrigin(client_id=connection.client_id, client_seq=number)
-                    unread = ahp.UnknownStateAction(action)
+                    unread: Any = Verbatim(action)
                     self._hub.tell(connection.client, channel, unread, origin, str(error))
             case _:
                 raise error

@@ -35,7 +35,7 @@ def admit(view: View, request: PromptRequest) -> Admission:
     """Return a plan, or the first reason against one.
 
     Raises:
-        DecodeError: The view leaves a capability undecided.
+        EncodeError: The view leaves a capability undecided.
     """
     # Constructors check no types, so a view built in code gets the check that JSON gets.
     declared = decode(View, encode(view)).capabilities

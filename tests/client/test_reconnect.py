@@ -19,6 +19,7 @@ from ahp_client import (
     WebSocket,
 )
 from ahp_client.testing import ScriptedHost
+from ahp_types._runtime import Verbatim
 from tests.client import scripts
 from tests.client.scripts import (
     AT_ONCE,
@@ -95,7 +96,7 @@ async def test_a_bad_action_in_a_replay_costs_only_a_snapshot():
     async with following() as (host, _, terminal):
         host.cut()
         host.emit(TERMINAL, data("a"))
-        host.history[-1].action = ahp.UnknownStateAction({"type": "terminal/data"})
+        host.history[-1].action = Verbatim({"type": "terminal/data"})
         update = await anext(terminal)
         assert (update.kind, output(update.state)) == ("snapshot", "a")
 

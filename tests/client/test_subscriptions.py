@@ -17,6 +17,7 @@ from ahp_client import (
     RequestTimeoutError,
 )
 from ahp_client.testing import ScriptedHost
+from ahp_types._runtime import Verbatim
 from tests.client.scripts import (
     SESSION,
     TERMINAL,
@@ -80,7 +81,7 @@ async def test_a_subscription_that_is_never_answered_times_out_and_is_withdrawn(
 
 async def test_an_unreadable_root_state_leaves_the_connection_usable():
     host = ScriptedHost()
-    host.channels[ROOT] = {"agents": "none"}
+    host.channels[ROOT] = Verbatim({"agents": "none"})
     async with connected(host) as (_, client):
         with pytest.raises(ProtocolError, match=r"ahp-root://: \$\.agents"):
             _ = client.root

@@ -10,7 +10,16 @@ import pytest
 from examples.view_contract.admission import admit
 from tests.support import REPO
 from tests.support.markdown import code_blocks
-from view_contract import DecodeError, PromptRequest, View, ViewCapabilities, decode, dumps, encode
+from view_contract import (
+    DecodeError,
+    EncodeError,
+    PromptRequest,
+    View,
+    ViewCapabilities,
+    decode,
+    dumps,
+    encode,
+)
 
 EXAMPLE = REPO / "examples" / "view_contract"
 CAPABILITIES = (
@@ -153,7 +162,7 @@ def test_a_view_built_in_code_is_checked_too():
         ViewCapabilities(skills=True)
     view = decode(View, {"capabilities": EVERYTHING})
     view.capabilities.skills = None
-    with pytest.raises(DecodeError, match="skills"):
+    with pytest.raises(EncodeError, match="skills"):
         admit(view, decode(PromptRequest, workspace()))
 
 

@@ -68,7 +68,7 @@ def test_an_unknown_action_keeps_its_json(ahp):
     ("action", "message"),
     [
         ({**DELTA, "turnId": 7}, "$.action.turnId: expected a string, got a number"),
-        ({"type": "chat/delta"}, "$.action.turnId: expected a required key, got an object"),
+        ({"type": "chat/delta"}, "$.action.turnId: this required key is missing, and so are"),
         ({**DELTA, "type": 7}, '$.action.type: expected "root/'),
         ([], "$.action: expected an object, got an array"),
         (
@@ -97,9 +97,9 @@ PARTS = """
     ("part", "message"),
     [
         ("a", "$.parts[1]: expected an object, got a string"),
-        ({}, '$.parts[1].kind: expected "a" or "b", got an object without this key'),
+        ({}, '$.parts[1].kind: this required key is missing; it must be "a" or "b"'),
         ({"kind": []}, '$.parts[1].kind: expected "a" or "b", got an array'),
-        ({"kind": "a"}, "$.parts[1].text: expected a required key"),
+        ({"kind": "a"}, "$.parts[1].text: this required key is missing"),
         ({"kind": "a", "text": 1}, "$.parts[1].text: expected a string or an object, got a number"),
         ({"kind": "a", "text": {"markdown": 1}}, "$.parts[1].text.markdown: expected a string"),
         ({"kind": "b", "first": 1, "last": 1}, "$.parts[1].last: expected a string"),
@@ -132,7 +132,7 @@ def test_an_odd_key_is_quoted_in_a_path(models):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "{", "1 2", "NaN", '{"a":-Infinity}', "[1e999]", b"\xff", "9" * 5000, "[" * 100_000],
+    ["", "{", "1 2", "NaN", '{"a":-Infinity}', "1e" + "9" * 30, b"\xff", "[" * 100_000],
     ids=lambda text: repr(text[:16]),
 )
 def test_text_that_cannot_be_written_back_is_a_decode_error(models, text):

@@ -123,18 +123,32 @@ def test_a_subclass_stays_itself(ahp):
     assert (type(mine), adapter.dump_python(mine)) == (Mine, {"src": "a", "x": 1})
 
 
+def passes_strictly(wire, type_, value):
+    try:
+        wire.decode(type_, value, strict=True)
+    except wire.DecodeError:
+        return False
+    return True
+
+
 @pytest.mark.parametrize("name", UNION_CASES)
 def test_pydantic_agrees_with_the_decoder(name, tmp_path):
     folder = REPO / "tests" / "cases" / name
     case = json.loads((folder / "case.json").read_bytes())
     wire = build_package(folder.glob("input.*"), tmp_path)
     type_ = getattr(wire, case["type"])
-    for adapter in map(TypeAdapter, (type_, Annotated[type_, wire.AsWire])):
+    for mark in (None, wire.AsWire, wire.Tolerant):
+        adapter = TypeAdapter(Annotated[type_, mark] if mark else type_)
         for value in case["roundtrip"]:
+            is_valid = passes_strictly(wire, type_, value)
+            if not is_valid and mark is not wire.Tolerant:
+                with pytest.raises(ValidationError):
+                    adapter.validate_python(value)
+                continue
             model = adapter.validate_json(json.dumps(value))
             assert model == adapter.validate_python(value) == wire.decode(type_, value)
             assert same_json(json.loads(adapter.dump_json(model, warnings="error")), value)
-            assert Draft202012Validator(adapter.json_schema()).is_valid(value)
+            assert Draft202012Validator(adapter.json_schema()).is_valid(value) == is_valid
         for value in case["reject"]:
             with pytest.raises(ValidationError):
                 adapter.validate_python(value)

@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ahpgen.backend.templating import Templates
@@ -16,14 +17,20 @@ _HINT = "If the config sets `templates`, check those; otherwise report this as a
 
 
 def package_files(
-    code: _Files, formatter: str, protocol: Protocol, options: TargetOptions, templates: Templates
+    code: _Files,
+    formatter: str,
+    protocol: Protocol,
+    options: TargetOptions,
+    templates: Templates,
+    extras: Mapping[str, Sequence[str]] | None = None,
 ) -> _Files:
     try:
         code = _with_black(code) if formatter == "black" else _with_ruff(code)
     except OSError as error:
         message = f"cannot run {formatter} in a temporary folder: {error.strerror or error}"
         raise InputError(Diagnostic(message, hint="Set TMPDIR to a folder with room.")) from None
-    manifest = templates.render("pyproject.toml.j2", version=python_version(protocol, options))
+    version = python_version(protocol, options)
+    manifest = templates.render("pyproject.toml.j2", version=version, extras=extras)
     inside = {f"{options.package}/{path}": text for path, text in {"py.typed": "", **code}.items()}
     return {"pyproject.toml": manifest, **inside}
 
@@ -35,7 +42,7 @@ def _with_ruff(files: _Files) -> _Files:
 
     with tempfile.TemporaryDirectory(prefix="ahpgen-") as folder:
         for name, text in files.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(text.encode())
         options = ["--isolated", "--no-cache", "--target-version", "py311"]
         command = [find_ruff_bin(), "format", *options, *files]

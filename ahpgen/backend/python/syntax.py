@@ -32,6 +32,16 @@ def constant_name(name: str) -> str:
     return identifier(constant_case(name), "VALUE_")
 
 
+class Code:
+    """An expression, which `literal` leaves as it is."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
 def literal(value: object) -> str:
     """JSON data as an expression, with tuples for arrays."""
     if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:

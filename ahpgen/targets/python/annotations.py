@@ -1,14 +1,29 @@
 """IR types as Python type expressions, and the imports that those need."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from typing import assert_never
+from collections.abc import Collection, Iterable
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
 from ahpgen.backend.python.syntax import BUILTINS, literal
-from ahpgen.ir import Primitive, Type
+from ahpgen.ir import UNCONSTRAINED, Constraints, Primitive, Type
+from ahpgen.targets.python.formats import CLASSES, format_of, takes_text
 from ahpgen.targets.python.imports import import_lines
+from ahpgen.targets.python.layout import relative
 from ahpgen.targets.python.names import Names, is_written_inline
+
+
+class _Part(NamedTuple):
+    """One alternative of an annotation."""
+
+    text: str
+    is_literal: bool = False
+    """`text` is a value, which goes inside `Literal[...]`."""
+
+
+_ANY = _Part("Any")
+_NEVER = _Part("Never")
+_NONE = _Part("None")
 
 
 class Annotations:
@@ -25,106 +40,142 @@ class Annotations:
         """Names from sibling modules that aliases evaluate."""
         self.shadowed: Collection[str] = ()
         """Attributes of the class being written, which hide the builtins of the same name."""
-        self._builtins: list[str] = []
+        self._whole_modules: set[str] = set()
 
     def standard_imports(self) -> list[str]:
-        return self._builtins + import_lines(self.standard)
+        return [*sorted(self._whole_modules), *import_lines(self.standard)]
 
     def typing(self, name: str) -> str:
         self.standard["typing"].add(name)
         return name
 
-    def of(self, type_: Type, *also: str) -> str:
+    def of(self, type_: Type, *also: str, constraints: Constraints = UNCONSTRAINED) -> str:
         """The annotation for a type, joined with any further alternatives."""
-        return _join([*self._parts(type_, evaluated=False), *also])
+        return self._join([*self._parts(type_, False, constraints), *map(_Part, also)])
 
     def evaluated(self, declaration: ir.Alias | ir.Union) -> str:
         """The value of an alias. It names only classes, since modules may import each other."""
-        return _join(self._expansion(declaration))
+        return self._join(self._expansion(declaration))
 
-    def _expansion(self, declaration: ir.Alias | ir.Union) -> list[str]:
-        parts = [p for each in ir.types_in(declaration) for p in self._parts(each, evaluated=True)]
+    def _expansion(
+        self, declaration: ir.Alias | ir.Union, format_: str | None = None
+    ) -> list[_Part]:
+        """`format_` is for its strings, from the place where it is used."""
+        own = declaration.constraints
+        if format_:
+            own = Constraints(format=format_)
+        elif isinstance(declaration, ir.Union):
+            is_text = takes_text(self.names.protocol, declaration)
+            own = Constraints(format=own.format) if is_text and own.format else UNCONSTRAINED
+        members = ir.types_in(declaration)
+        parts = [part for each in members for part in self._parts(each, True, own)]
         if unknown := self.names.unknown_variants.get(declaration.name):
             parts.append(self._imported(unknown, declaration, evaluated=True))
         return parts
 
-    def _parts(self, type_: Type, evaluated: bool) -> list[str]:
-        def argument(inner: Type) -> str:
-            # An alias may contain itself, or come later, so its name is quoted.
-            found = map(self.names.protocol.types.get, ir.names_in(inner))
-            if evaluated and any(isinstance(each, ir.Alias | ir.Union) for each in found):
-                return literal(self.of(inner))
-            return _join(self._parts(inner, evaluated))
-
+    def _parts(
+        self, type_: Type, evaluated: bool, constraints: Constraints = UNCONSTRAINED
+    ) -> list[_Part]:
+        format_ = None
+        if constraints.format and self.names.typed_formats:
+            format_ = format_of(self.names.protocol, type_, constraints)
         match type_:
+            case Primitive.STRING if format_:
+                statement, name = CLASSES[format_]
+                if statement is None:
+                    return [_Part(self._builtin(name))]
+                self._whole_modules.add(statement)
+                return [_Part(name)]
             case Primitive.NULL:
-                return ["None"]
+                return [_NONE]
             case Primitive.ANY:
-                return [self.typing("Any")]
+                return [_ANY]
             case Primitive.NEVER:
-                return [self.typing("Never")]
+                return [_NEVER]
             case Primitive.OBJECT:
                 return self._parts(ir.MapOf(Primitive.ANY), evaluated)
             case Primitive():
-                return [self._builtin(BUILTINS[type_])]
-            case ir.Literal(float()):
-                return [self._builtin("float")]
-            case ir.Literal(value):
-                return [f"{self.typing('Literal')}[{literal(value)}]"]
-            case ir.Nullable(inner):
-                return [*self._parts(inner, evaluated), "None"]
-            case ir.ArrayOf(item):
-                return [f"{self._builtin('list')}[{argument(item)}]"]
-            case ir.MapOf(value):
-                return [f"{self._builtin('dict')}[{self._builtin('str')}, {argument(value)}]"]
-            case ir.TupleOf(items, required, None):
-                arguments = [argument(item) for item in items]
-                lengths = range(required, len(items) + 1)
-                tuple_ = self._builtin("tuple")
-                return [f"{tuple_}[{', '.join(arguments[:n]) or '()'}]" for n in lengths]
-            case ir.TupleOf(items, _, rest):
-                every = (*items, type_.middle or rest or Primitive.ANY, *type_.last)
-                text = _join([part for each in every for part in self._parts(each, False)])
-                quoted = evaluated and any(ir.names_in(type_))
-                return [f"{self._builtin('tuple')}[{literal(text) if quoted else text}, ...]"]
+                return [_Part(self._builtin(BUILTINS[type_]))]
             case ir.Ref(name) | ir.EnumSubset(name):
-                return self._reference(self.names.protocol.types[name], evaluated)
+                return self._reference(self.names.protocol.types[name], evaluated, format_)
+            case ir.Literal(float()):
+                return [_Part(self._builtin("float"))]
+            case ir.Literal(value):
+                return [_Part(literal(value), is_literal=True)]
+            case ir.Nullable(inner):
+                return [*self._parts(inner, evaluated, constraints), _NONE]
+            case ir.ArrayOf(item):
+                argument = self._argument(item, evaluated, constraints.items)
+                return [_Part(f"{self._builtin('list')}[{argument}]")]
+            case ir.MapOf(value):
+                argument = self._argument(value, evaluated, constraints.values)
+                return [_Part(f"{self._builtin('dict')}[{self._builtin('str')}, {argument}]")]
+            case ir.TupleOf():
+                tuple_ = self._builtin("tuple")
+                return [_Part(f"{tuple_}[{each}]") for each in self._tuples(type_, evaluated)]
             case _:
                 assert_never(type_)
 
-    def _reference(self, found: ir.Declaration, evaluated: bool) -> list[str]:
-        if isinstance(found, ir.Union) and is_written_inline(found):
-            return self._expansion(found)
-        if evaluated and isinstance(found, ir.Alias | ir.Union):
-            return self._expansion(found)
+    def _argument(
+        self, type_: Type, evaluated: bool, constraints: Constraints | None = None
+    ) -> str:
+        # An alias may contain itself, or come later, so its name is quoted.
+        constraints = constraints or UNCONSTRAINED
+        found = map(self.names.protocol.types.get, ir.names_in(type_))
+        if evaluated and any(isinstance(each, ir.Alias | ir.Union) for each in found):
+            return literal(self.of(type_, constraints=constraints))
+        return self._join(self._parts(type_, evaluated, constraints))
+
+    def _tuples(self, shape: ir.TupleOf, evaluated: bool) -> list[str]:
+        """The arguments of each `tuple[...]` that it can be."""
+        if shape.rest is None:
+            arguments = [self._argument(item, evaluated) for item in shape.items]
+            lengths = range(shape.required, len(arguments) + 1)
+            return [", ".join(arguments[:length]) or "()" for length in lengths]
+        every = (*shape.items, shape.middle or shape.rest, *shape.last)
+        text = self._join([part for each in every for part in self._parts(each, False)])
+        is_quoted = evaluated and any(ir.names_in(shape))
+        return [f"{literal(text) if is_quoted else text}, ..."]
+
+    def _reference(
+        self, found: ir.Declaration, evaluated: bool, format_: str | None
+    ) -> list[_Part]:
+        if isinstance(found, ir.Alias | ir.Union) and (
+            evaluated or format_ or is_written_inline(found)
+        ):
+            return self._expansion(found, format_)
         name = self._imported(self.names.types[found.name], found, evaluated)
         if isinstance(found, ir.StringEnum | ir.IntegerEnum) and found.open:
-            return [name, self._builtin("str" if isinstance(found, ir.StringEnum) else "int")]
+            return [
+                name,
+                _Part(self._builtin("str" if isinstance(found, ir.StringEnum) else "int")),
+            ]
         return [name]
 
-    def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> str:
-        module = self.names.file(home)
-        if module != self._module:
-            (self.for_runtime if evaluated else self.for_checkers)[f".{module}"].add(name)
-        return name
+    def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> _Part:
+        file = self.names.homes[home.name]
+        if file != self._module:
+            # Only model files know of the parts, whose names may change.
+            module = file if self._module in self.names.layout else self.names.file(home)
+            imports = self.for_runtime if evaluated else self.for_checkers
+            imports[relative(module, self._module)].add(name)
+        return _Part(name)
 
     def _builtin(self, name: str) -> str:
         if name not in self.shadowed:
             return name
-        self._builtins = ["import builtins"]
+        self._whole_modules.add("import builtins")
         return f"builtins.{name}"
 
-
-def _join(parts: list[str]) -> str:
-    """Join alternatives as linters want them: each once, literals together and `None` last."""
-    if len(parts) == 1:
-        return parts[0]
-    if "Any" in parts:
-        return "Any"
-    literals = [part[8:-1] for part in parts if part.startswith("Literal[")]
-    merged = f"Literal[{', '.join(dict.fromkeys(literals))}]"
-    distinct = dict.fromkeys(merged if part.startswith("Literal[") else part for part in parts)
-    distinct.pop("Never", None)
-    if "float" in distinct:
-        distinct.pop("int", None)
-    return " | ".join(sorted(distinct, key=lambda part: part == "None")) or "Never"
+    def _join(self, alternatives: Iterable[_Part]) -> str:
+        """Join alternatives as linters want them: each once, literals together, `None` last."""
+        parts = dict.fromkeys(alternatives)
+        if _ANY in parts:
+            return self.typing("Any")
+        parts.pop(_NEVER, None)
+        if _Part("float") in parts:
+            parts.pop(_Part("int"), None)
+        values = ", ".join([part.text for part in parts if part.is_literal])
+        merged = f"{self.typing('Literal')}[{values}]" if values else ""
+        texts = dict.fromkeys(merged if it.is_literal else it.text for it in parts if it != _NONE)
+        return " | ".join([*texts, "None"] if _NONE in parts else texts) or self.typing("Never")

@@ -1,14 +1,15 @@
 """The view of one model module: its constants, enums, classes and aliases."""
 
-import re
-from collections.abc import Sized
+from collections import defaultdict
+from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.language import scalars_of_one_type
-from ahpgen.backend.python.syntax import INDENT, docstring, literal
+from ahpgen.backend.python.syntax import INDENT, Code, docstring, literal
 from ahpgen.targets.python.annotations import Annotations
 from ahpgen.targets.python.imports import import_lines
+from ahpgen.targets.python.layout import Content, relative
 from ahpgen.targets.python.names import Names, is_written_inline
 
 ABSENT = {ir.Presence.OPTIONAL: "None", ir.Presence.THREE_STATE: "UNSET"}
@@ -32,7 +33,8 @@ class Variable(NamedTuple):
 
 class EnumClass:
     def __init__(self, enum: ir.Enum, types: Annotations) -> None:
-        self.name, self.base = types.names.types[enum.name], _ENUM_BASES[type(enum)]
+        self.name = types.names.types[enum.name]
+        self.base = _ENUM_BASES[type(enum)]
         types.standard["enum"].add(self.base)
         rows = types.names.member_rows(enum, INDENT)
         self.members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
@@ -41,70 +43,107 @@ class EnumClass:
 
 class ModelClass:
     def __init__(self, struct: ir.Struct, types: Annotations) -> None:
-        self.name, labels = types.names.types[struct.name], types.names.fields(struct.name)
+        self.name = types.names.types[struct.name]
         self.doc = _class_doc(struct, f"The `{struct.name}` object.", struct.fields, types.names)
+        labels = types.names.fields(struct.name)
+        tags = struct.tags
+        stored = struct.stored
         types.shadowed = set(labels.values())
-        self.tags = [field_variable(labels[f.name], f, types) for f in struct.tags]
-        self.attributes = [field_variable(labels[f.name], f, types) for f in struct.stored]
+        self.tags = [field_variable(labels[each.name], each, types) for each in tags]
+        self.attributes = [field_variable(labels[each.name], each, types) for each in stored]
         types.shadowed = ()
-        self.fixed_keys = [each.name for each in struct.tags]
-        self.secrets = [labels[each.name] for each in struct.fields if each.sensitive]
-        keys = {labels[each.name]: each.name for each in struct.stored}
-        self.wire_keys = {name: key for name, key in keys.items() if name != key}
-        self.only_keys = closed.patterns if (closed := struct.constraints.closed) else None
+        self.wire_keys = {labels[it.name]: it.name for it in stored if labels[it.name] != it.name}
+        optional_tags = (each for each in stored if each.implied_tag and not each.required)
+        facts: dict[str, Sequence[object]] = {
+            "_fixed_keys": [each.name for each in tags],
+            "_secrets": [labels[each.name] for each in struct.fields if each.sensitive],
+            "_absent": [(labels[it.name], Code(ABSENT[it.presence])) for it in optional_tags],
+        }
+        self.facts = {name: value for name, value in facts.items() if value}
+        """The class attributes that `WireModel` declares."""
+        if closed := struct.constraints.closed:
+            rules = types.names.describer.rules
+            if all(map(rules.add_pattern, closed.patterns)):
+                self.facts["_only_keys"] = closed.patterns
 
 
 class UnknownClass:
     def __init__(self, union: ir.Union, types: Annotations) -> None:
         self.name = types.names.unknown_variants[union.name]
-        self.union, key = types.names.types[union.name], union.tag
-        self.tag_key = key
+        self.tag_key = key = union.tag
         self.tag_attribute = None if key is None else types.names.tag_attribute(key, union.members)
         if self.tag_attribute:
             types.typing("ClassVar")
 
 
 class ModelModule:
-    def __init__(self, module: str, names: Names) -> None:
-        contents, types = names.contents[module], Annotations(names, module)
-        folder = contents[0].module
-        self.doc = docstring(f"The types of `{folder}`." if folder else "Protocol types.")
+    def __init__(self, file: str, names: Names) -> None:
+        contents = names.layout[file]
+        types = Annotations(names, file)
+        self.doc = module_doc(contents)
         self.constants = [_constant(x, types) for x in contents if isinstance(x, ir.Constant)]
         self.enums = [EnumClass(x, types) for x in contents if isinstance(x, ir.Enum)]
-        self.classes = [ModelClass(x, types) for x in contents if isinstance(x, ir.Struct)]
+        structs = [each for each in contents if isinstance(each, ir.Struct)]
+        self.classes = [ModelClass(each, types) for each in structs]
         aliased = (x for x in contents if isinstance(x, ir.Alias | ir.Union))
         named = [each for each in aliased if not is_written_inline(each)]
         self.aliases = [_alias(each, types) for each in named]
         open_unions = (each for each in named if isinstance(each, ir.Union) and each.open)
         self.unknown_classes = [UnknownClass(each, types) for each in open_unions]
-        groups = (self.constants, self.enums, self.classes, self.unknown_classes, self.aliases)
-        self.exports = [each.name for group in groups for each in group]
-        self._add_imports(types)
 
-    def _add_imports(self, types: Annotations) -> None:
         late = types.for_runtime
         for_checkers = {module: used - late[module] for module, used in types.for_checkers.items()}
-        self.checker_imports, self.late_imports = import_lines(for_checkers), import_lines(late)
+        self.checker_imports = import_lines(for_checkers)
+        self.late_imports = import_lines(late)
         if self.checker_imports:
             types.typing("TYPE_CHECKING")
-        attributes = [each for model in self.classes for each in model.attributes]
-        # An alternative may be asked for and then absorbed, as `Never` is in `Never | None`.
-        if not any(re.search(r"\bNever\b", x.declaration) for x in (*self.aliases, *attributes)):
-            types.standard["typing"].discard("Never")
         self.imports = types.standard_imports()
-        runtime = ["UnknownVariant"] if self.unknown_classes else []
-        runtime += ["UNSET", "Unset"] if any(each.value == "UNSET" for each in attributes) else []
-        if self.classes:
-            runtime.append("WireModel")
-        self.runtime_imports = import_lines({"._runtime": runtime})
+        self.runtime_imports = self._runtime_imports(file, structs)
+
+    def _runtime_imports(self, file: str, structs: list[ir.Struct]) -> list[str]:
+        presences = {each.presence for struct in structs for each in struct.fields}
+        has_unset = ir.Presence.THREE_STATE in presences
+        needs = [
+            ("_catalog", "note_aliases", self.aliases),
+            ("_classes", "wire_enum", self.enums),
+            ("_classes", "wire_model", self.classes),
+            ("_runtime", "WireModel", self.classes),
+            ("_runtime", "UnknownVariant", self.unknown_classes),
+            ("_runtime", "UNSET", has_unset),
+            ("_runtime", "Unset", has_unset),
+        ]
+        imports = defaultdict(list)
+        for module, name, is_needed in needs:
+            if is_needed:
+                imports[relative(module, file)].append(name)
+        return import_lines(imports)
+
+
+def module_doc(contents: Sequence[Content]) -> str:
+    folder = contents[0].module
+    return docstring(f"The types of `{folder}`." if folder else "Protocol types.")
 
 
 def field_variable(name: str, field: ir.Field, types: Annotations) -> Variable:
-    doc, absent = types.names.doc(field, INDENT), ABSENT.get(field.presence, "")
-    annotation = types.of(field.type, absent.title()) if absent else types.of(field.type)
+    doc = types.names.doc(field, INDENT)
     if fixed := field.fixed:
-        annotation = f"{types.typing('ClassVar')}[{annotation}]"
-    return Variable(name, annotation, literal(fixed.value) if fixed else absent, doc)
+        annotation = f"{types.typing('ClassVar')}[{types.of(field.type)}]"
+        return Variable(name, annotation, literal(fixed.value), doc)
+    absent = ABSENT.get(field.presence, "")
+    also = [absent.title()] if absent else []
+    annotation = types.of(field.type, *also, constraints=field.constraints)
+    default = _tag_default(field.implied_tag, types) if field.implied_tag else absent
+    return Variable(name, annotation, default, doc)
+
+
+def _tag_default(tag: ir.Literal, types: Annotations) -> str:
+    """It is the plain value, since an enum's class may not be loaded yet."""
+    enum = types.names.protocol.types[tag.enum] if tag.enum else None
+    if isinstance(enum, ir.Extensible) and not enum.open:
+        return (
+            f"{types.typing('cast')}({literal(types.names.types[enum.name])}, {literal(tag.value)})"
+        )
+    return literal(tag.value)
 
 
 def _class_doc(source: ir.Declaration, naming: str, body: Sized, names: Names) -> str:
@@ -114,12 +153,13 @@ def _class_doc(source: ir.Declaration, naming: str, body: Sized, names: Names) -
 
 
 def _alias(alias: ir.Alias | ir.Union, types: Annotations) -> Variable:
-    name, annotation = types.names.types[alias.name], types.typing("TypeAlias")
-    return Variable(name, annotation, types.evaluated(alias), types.names.doc(alias))
+    name = types.names.types[alias.name]
+    return Variable(name, types.typing("TypeAlias"), types.evaluated(alias), types.names.doc(alias))
 
 
 def _constant(constant: ir.Constant, types: Annotations) -> Variable:
-    name, annotation = types.names.constants[constant.name], types.typing("Final")
+    name = types.names.constants[constant.name]
+    annotation = types.typing("Final")
     if isinstance(value := constant.value, dict | list):
         items = scalars_of_one_type([*value.values()] if isinstance(value, dict) else value)
         item = type(items[0]).__name__ if items else types.typing("Any")

@@ -1,19 +1,25 @@
 """What Python calls every module, type, constant and attribute."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from ahpgen import ir
+from ahpgen.backend.comments import doc_of
 from ahpgen.backend.language import Language, Naming
 from ahpgen.backend.python import syntax
 from ahpgen.backend.python.syntax import KEYWORDS, constant_name, identifier, type_name
-from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.backend.tables import MethodTable
 from ahpgen.naming import Scope, snake_case
+from ahpgen.targets.python.descriptions import Describer, as_json
+from ahpgen.targets.python.layout import Content, lay_out
+from ahpgen.targets.python.summaries import summary
 
 # What the generated modules import or export, and so cannot also define.
 _GLOBALS = f"""{KEYWORDS}
     Any ClassVar Codec Final IntEnum IntFlag Literal Mapping Never StrEnum TYPE_CHECKING TypeAlias
     AsWire DecodeError EncodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
+    ExactNumber Tolerant cast globals note_aliases wire_enum wire_model
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
 _ATTRIBUTES = f"{KEYWORDS} self builtins extra_fields"
@@ -31,7 +37,7 @@ PYTHON = Language(
     name="Python",
     literal=syntax.literal,
     comment=syntax.docstring,
-    files=Naming(_module_name, f"{KEYWORDS} calls decode dumps encode loads tables"),
+    files=Naming(_module_name, f"{KEYWORDS} calls decode dumps encode http loads rpc tables"),
     types=Naming(type_name, _GLOBALS),
     constants=_CONSTANTS,
     fields=_FIELDS,
@@ -54,9 +60,10 @@ def is_written_inline(declaration: ir.Declaration) -> bool:
 class Names(Symbols):
     language = PYTHON
 
-    def __init__(self, protocol: ir.Protocol) -> None:
+    def __init__(self, protocol: ir.Protocol, *, typed_formats: bool = False) -> None:
         super().__init__(protocol)
-        self.functions = self.by_name(Naming(snake_case), [*protocol.types.values()])
+        self.typed_formats = typed_formats
+        self.describer = Describer(self)
         # Only a script without case can spell a type as it spells an attribute.
         self._caseless = [name for name in self.types.values() if name == name.lower()]
         scope = Scope([*self.types.values(), *self.unknown_variants.values(), *self.method_maps])
@@ -65,8 +72,31 @@ class Names(Symbols):
             name = scope.claim(type_name(table.source.name).removesuffix("Map") + "Sender")
             self.senders.append((self.note(table.source, "sender", name), table))
 
+    @cached_property
+    def layout(self) -> dict[str, list[Content]]:
+        """What each model file holds. A large module has several."""
+        return lay_out(self.contents)
+
+    @cached_property
+    def homes(self) -> dict[str, str]:
+        """The model file of each type."""
+        placed = ((each, file) for file, contents in self.layout.items() for each in contents)
+        return {each.name: file for each, file in placed if not isinstance(each, ir.Constant)}
+
+    def expression(self, type_: ir.Type, constraints: ir.Constraints = ir.UNCONSTRAINED) -> str:
+        """What the runtime's `decode_as` and `encode_as` know a type by."""
+        described = self.describer.type(type_, constraints)
+        return described if isinstance(described, str) else as_json(described)
+
     def is_declared(self, declaration: ir.Declaration) -> bool:
         return not is_written_inline(declaration)
+
+    def doc(self, subject: Subject, indent: str = "") -> str:
+        """A field's or a type's docstring also gives its constraints."""
+        if not isinstance(subject, ir.Field | ir.NamedType) or not subject.constraints:
+            return super().doc(subject, indent)
+        paragraphs = [self.describe(doc_of(subject)), summary(subject.constraints)]
+        return syntax.docstring("\n\n".join(filter(None, paragraphs)), indent)
 
     def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
         return self._caseless if isinstance(owner, ir.Struct) else ()

@@ -39,7 +39,9 @@ def _tables(names: Names, types: Annotations) -> Iterator[Variable]:
 def _method(method: ir.Method, types: Annotations) -> str:
     arguments = [literal(method.name), types.of(method.params) if method.params else "None"]
     arguments.append(types.of(method.result) if method.result else "is_notification=True")
-    return f"WireMethod({', '.join(arguments + ['is_read_only=True'] * method.read_only)})"
+    if method.read_only:
+        arguments.append("is_read_only=True")
+    return f"WireMethod({', '.join(arguments)})"
 
 
 def _lookup(lookup: Lookup, types: Annotations) -> Variable:

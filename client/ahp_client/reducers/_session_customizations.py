@@ -150,6 +150,8 @@ def _with_children(
     container: ahp.Customization, children: list[ahp.ChildCustomization]
 ) -> ahp.Customization:
     if isinstance(container, UnknownVariant):
-        return type(container)(container.raw | {"children": ahp.encode(children)})
+        # A malformed child is held as an unknown one, which `encode` would refuse.
+        raw = [it.raw if isinstance(it, UnknownVariant) else ahp.encode(it) for it in children]
+        return type(container)(container.raw | {"children": raw})
     assert not isinstance(container, McpServerCustomization)
     return update(container, children=children)

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._catalog import note_aliases
 from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
@@ -162,3 +163,5 @@ AnnotationsAction: TypeAlias = (
     | UnknownAnnotationsAction
 )
 """Any action that applies to `AnnotationsState`."""
+
+note_aliases(globals())

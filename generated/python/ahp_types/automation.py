@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .session import AgentSelection, ClientPluginCustomization, PluginCustomization
 
 
+@wire_enum
 class AutomationDisableConditionKind(StrEnum):
     """The tag of `AutomationDisableCondition`."""
 
@@ -24,6 +26,7 @@ class AutomationDisableConditionKind(StrEnum):
     AFTER_DATE = "afterDate"
 
 
+@wire_enum
 class AutomationTargetKind(StrEnum):
     """The tag of `AutomationTarget`."""
 
@@ -32,6 +35,7 @@ class AutomationTargetKind(StrEnum):
     CHAT = "chat"
 
 
+@wire_enum
 class AutomationOperation(StrEnum):
     """Something that a client may be allowed to do with an automation."""
 
@@ -43,6 +47,7 @@ class AutomationOperation(StrEnum):
     """Start it with `runAutomation`."""
 
 
+@wire_enum
 class AutomationMisfirePolicy(StrEnum):
     """What to do about scheduled times that passed while the host could not run anything."""
 
@@ -52,6 +57,7 @@ class AutomationMisfirePolicy(StrEnum):
     """Make up for all of them with a single run."""
 
 
+@wire_enum
 class AutomationTriggerKind(StrEnum):
     """The tag of `AutomationTrigger`."""
 
@@ -222,7 +228,10 @@ class AutomationAfterRunsCondition(WireModel):
 
     kind: ClassVar[Literal["afterRuns"]] = "afterRuns"
     max: int
-    """How many scheduled runs to allow."""
+    """How many scheduled runs to allow.
+
+    At least 1.
+    """
 
 
 @wire_model()
@@ -483,3 +492,5 @@ AutomationTrigger: TypeAlias = (
     AutomationScheduleTrigger | AutomationEventTrigger | AutomationOneTimeTrigger
 )
 """Something that starts an automation without a user's help."""
+
+note_aliases(globals())

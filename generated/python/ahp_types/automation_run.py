@@ -6,13 +6,15 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .common import URI, ErrorInfo, UsageInfo
 
 
+@wire_enum
 class AutomationRunOriginKind(StrEnum):
     """The tag of `AutomationRunOrigin`."""
 
@@ -20,6 +22,7 @@ class AutomationRunOriginKind(StrEnum):
     TRIGGER = "trigger"
 
 
+@wire_enum
 class AutomationRunStatus(StrEnum):
     """The tag of `AutomationRunLifecycle`. The last three are final."""
 
@@ -296,3 +299,5 @@ AutomationRunLifecycle: TypeAlias = (
     | AutomationCancelledRunLifecycle
 )
 """The stage that a run has reached, and when."""
+
+note_aliases(globals())

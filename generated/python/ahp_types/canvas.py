@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ CANVAS_RESULT_MAX_LENGTH: Final = 65536
 """The longest `result` of an invocation, in UTF-16 code units of compact JSON."""
 
 
+@wire_enum
 class CanvasSourceKind(StrEnum):
     """The tag of `CanvasSource`."""
 
@@ -41,6 +43,7 @@ class CanvasSourceKind(StrEnum):
     PACKAGE = "package"
 
 
+@wire_enum
 class CanvasTrustStatus(StrEnum):
     """The tag of `CanvasTrustState`."""
 
@@ -49,6 +52,7 @@ class CanvasTrustStatus(StrEnum):
     BLOCKED = "blocked"
 
 
+@wire_enum
 class CanvasAvailabilityStatus(StrEnum):
     """The tag of `CanvasAvailabilityState`."""
 
@@ -599,3 +603,5 @@ CanvasAvailabilityState: TypeAlias = (
     | UnknownCanvasAvailabilityState
 )
 """Whether a canvas can be shown. In every one of these states it is still open."""
+
+note_aliases(globals())

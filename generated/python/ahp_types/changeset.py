@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import IntFlag, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     )
 
 
+@wire_enum
 class ChangesetOperationTargetKind(StrEnum):
     """The tag of `ChangesetOperationTarget`."""
 
@@ -29,16 +31,19 @@ class ChangesetOperationTargetKind(StrEnum):
     """Some lines of one file."""
 
 
+@wire_enum
 class ChangesetOperationTargetResourceSide(StrEnum):
     BEFORE = "before"
     AFTER = "after"
 
 
+@wire_enum
 class ChangesetOperationTargetRangeSide(StrEnum):
     BEFORE = "before"
     AFTER = "after"
 
 
+@wire_enum
 class ChangesetStatus(StrEnum):
     """Whether a changeset's files can be relied on yet."""
 
@@ -53,6 +58,7 @@ class ChangesetStatus(StrEnum):
     """
 
 
+@wire_enum
 class ChangesetFileStatus(IntFlag):
     """What is happening to a `ChangesetFile`. Test bits with `&`."""
 
@@ -60,6 +66,7 @@ class ChangesetFileStatus(IntFlag):
     """Something is writing to it."""
 
 
+@wire_enum
 class ChangesetOperationStatus(StrEnum):
     """Whether a `ChangesetOperation` can be run just now."""
 
@@ -73,6 +80,7 @@ class ChangesetOperationStatus(StrEnum):
     """It is not available."""
 
 
+@wire_enum
 class ChangesetOperationScope(StrEnum):
     """What a `ChangesetOperation` can be applied to."""
 
@@ -368,3 +376,5 @@ ChangesetOperationTarget: TypeAlias = (
 """The file or lines to run an operation on. `side` picks the old or the new version of the file.
 With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
 """
+
+note_aliases(globals())

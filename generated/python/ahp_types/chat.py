@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     )
 
 
+@wire_enum
 class BackgroundWorkKind(StrEnum):
     """The tag of `BackgroundWork`."""
 
@@ -40,6 +42,7 @@ class BackgroundWorkKind(StrEnum):
     SUBAGENT = "subagent"
 
 
+@wire_enum
 class ChatSourceKind(StrEnum):
     """The tag of `ChatSource`."""
 
@@ -47,6 +50,7 @@ class ChatSourceKind(StrEnum):
     SIDE_CHAT = "sideChat"
 
 
+@wire_enum
 class ChatMoveDestinationKind(StrEnum):
     """The tag of `ChatMoveDestination`."""
 
@@ -54,6 +58,7 @@ class ChatMoveDestinationKind(StrEnum):
     NEW_SESSION = "newSession"
 
 
+@wire_enum
 class ChatInputResponseKind(StrEnum):
     """What the user did with a `ChatInputRequest`."""
 
@@ -65,6 +70,7 @@ class ChatInputResponseKind(StrEnum):
     """Dismissed it without deciding."""
 
 
+@wire_enum
 class ChatInputQuestionKind(StrEnum):
     """The tag of `ChatInputQuestion`."""
 
@@ -76,6 +82,7 @@ class ChatInputQuestionKind(StrEnum):
     MULTI_SELECT = "multi-select"
 
 
+@wire_enum
 class ChatInputAnswerValueKind(StrEnum):
     """The tag of `ChatInputAnswerValue`."""
 
@@ -86,6 +93,7 @@ class ChatInputAnswerValueKind(StrEnum):
     SELECTED_MANY = "selected-many"
 
 
+@wire_enum
 class ChatInputAnswerState(StrEnum):
     """The tag of `ChatInputAnswer`."""
 
@@ -95,6 +103,7 @@ class ChatInputAnswerState(StrEnum):
     SKIPPED = "skipped"
 
 
+@wire_enum
 class MessageKind(StrEnum):
     """Who wrote a message. Clients may send only `user`."""
 
@@ -109,6 +118,7 @@ class MessageKind(StrEnum):
     """The host, to report an event."""
 
 
+@wire_enum
 class MessageAttachmentKind(StrEnum):
     """The tag of `MessageAttachment`."""
 
@@ -119,6 +129,7 @@ class MessageAttachmentKind(StrEnum):
     CHAT = "chat"
 
 
+@wire_enum
 class ChatOriginKind(StrEnum):
     """The tag of `ChatOrigin`."""
 
@@ -132,6 +143,7 @@ class ChatOriginKind(StrEnum):
     """A tool call started it, typically for a subagent."""
 
 
+@wire_enum
 class ChatInteractivity(StrEnum):
     """How much the user has to do with a chat."""
 
@@ -143,6 +155,7 @@ class ChatInteractivity(StrEnum):
     """The user is not shown it."""
 
 
+@wire_enum
 class PendingMessageKind(StrEnum):
     """When a waiting message reaches the agent."""
 
@@ -152,6 +165,7 @@ class PendingMessageKind(StrEnum):
     """After the active turn, as the start of a new one."""
 
 
+@wire_enum
 class TurnState(StrEnum):
     """The way a turn came to an end."""
 
@@ -160,6 +174,7 @@ class TurnState(StrEnum):
     ERROR = "error"
 
 
+@wire_enum
 class ResponsePartKind(StrEnum):
     """The tag of `ResponsePart`."""
 
@@ -172,6 +187,7 @@ class ResponsePartKind(StrEnum):
     ERROR = "error"
 
 
+@wire_enum
 class ToolCallStatus(StrEnum):
     """The tag of `ToolCallState`."""
 
@@ -184,6 +200,7 @@ class ToolCallStatus(StrEnum):
     CANCELLED = "cancelled"
 
 
+@wire_enum
 class ToolCallConfirmationReason(StrEnum):
     """What allowed a tool call to run."""
 
@@ -195,6 +212,7 @@ class ToolCallConfirmationReason(StrEnum):
     """A saved preference approved it."""
 
 
+@wire_enum
 class ToolCallCancellationReason(StrEnum):
     """What stopped a tool call."""
 
@@ -206,6 +224,7 @@ class ToolCallCancellationReason(StrEnum):
     """It ran, and the user refused its result."""
 
 
+@wire_enum
 class ToolCallRiskAssessmentKind(StrEnum):
     """Who rates the risk of a tool call."""
 
@@ -213,6 +232,7 @@ class ToolCallRiskAssessmentKind(StrEnum):
     """A language model."""
 
 
+@wire_enum
 class ToolCallRiskAssessmentStatus(StrEnum):
     """The tag of `ToolCallRiskAssessment`."""
 
@@ -220,6 +240,7 @@ class ToolCallRiskAssessmentStatus(StrEnum):
     COMPLETE = "complete"
 
 
+@wire_enum
 class ConfirmationOptionKind(StrEnum):
     """Whether picking a `ConfirmationOption` lets the call run."""
 
@@ -227,6 +248,7 @@ class ConfirmationOptionKind(StrEnum):
     DENY = "deny"
 
 
+@wire_enum
 class ToolCallContributorKind(StrEnum):
     """The tag of `ToolCallContributor`."""
 
@@ -234,6 +256,7 @@ class ToolCallContributorKind(StrEnum):
     MCP = "mcp"
 
 
+@wire_enum
 class ToolResultContentType(StrEnum):
     """The tag of `ToolResultContent`."""
 
@@ -335,7 +358,10 @@ class ChatReasoningAction(WireModel):
     started_at: str | None = None
     """Sets `ReasoningResponsePart.started_at`. Absent leaves it as it is."""
     duration: int | None = None
-    """Sets `ReasoningResponsePart.duration`. Absent leaves it as it is."""
+    """Sets `ReasoningResponsePart.duration`. Absent leaves it as it is.
+
+    At least 0.
+    """
 
 
 @wire_model({"turn_id": "turnId", "meta": "_meta"})
@@ -816,11 +842,20 @@ class ChatInputNumberQuestion(WireModel):
     """True if the request cannot be accepted without an answer to it."""
     kind: ChatInputQuestionKind | str
     min: float | None = None
-    """The lowest answer allowed."""
+    """The lowest answer allowed.
+
+    Format: float.
+    """
     max: float | None = None
-    """The highest answer allowed."""
+    """The highest answer allowed.
+
+    Format: float.
+    """
     default_value: float | None = None
-    """The answer to start from."""
+    """The answer to start from.
+
+    Format: float.
+    """
 
 
 @wire_model({"default_value": "defaultValue"})
@@ -903,7 +938,10 @@ class ChatInputNumberAnswerValue(WireModel):
 
     kind: ClassVar[Literal["number"]] = "number"
     value: float
-    """The number given, which may have a fraction."""
+    """The number given, which may have a fraction.
+
+    Format: float.
+    """
 
 
 @wire_model()
@@ -1491,7 +1529,10 @@ class ReasoningResponsePart(WireModel):
     started_at: str | None = None
     """When the thinking began, in ISO 8601."""
     duration: int | None = None
-    """Milliseconds that it took by the sender's clock. Absent until it is over."""
+    """Milliseconds that it took by the sender's clock. Absent until it is over.
+
+    At least 0.
+    """
 
 
 @wire_model({"meta": "_meta"})
@@ -1818,7 +1859,10 @@ class ToolCallRiskAssessmentCompleteState(WireModel):
     reason: StringOrMarkdown
     """The case for the rating."""
     safety: float
-    """From 0 for dangerous to 1 for harmless."""
+    """From 0 for dangerous to 1 for harmless.
+
+    Format: float.
+    """
 
 
 @wire_model()
@@ -2572,3 +2616,5 @@ ToolResultContent: TypeAlias = (
     | UnknownToolResultContent
 )
 """One block of a tool's output."""
+
+note_aliases(globals())

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
+from ._catalog import note_aliases
 from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
@@ -78,3 +79,5 @@ class UnknownChatCanvasAction(UnknownVariant):
 
 ChatCanvasAction: TypeAlias = CanvasStateChangedAction | UnknownChatCanvasAction
 """Any action that applies to `ChatCanvasState`. Upstream calls this `CanvasAction`."""
+
+note_aliases(globals())

@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UNSET, UnknownVariant, Unset, WireModel
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ release 1.141 accepts.
 """
 
 
+@wire_enum
 class AhpErrorCodes(IntEnum):
     """The error codes that AHP adds."""
 
@@ -86,6 +88,7 @@ class AhpErrorCodes(IntEnum):
     """
 
 
+@wire_enum
 class JsonRpcErrorCodes(IntEnum):
     """The error codes that JSON-RPC 2.0 itself defines."""
 
@@ -101,6 +104,7 @@ class JsonRpcErrorCodes(IntEnum):
     """The receiver failed for a reason of its own."""
 
 
+@wire_enum
 class ActionType(StrEnum):
     """The `type` tag of every action. The part before the slash names the channel."""
 
@@ -221,6 +225,7 @@ class ActionType(StrEnum):
     CANVAS_STATE_CHANGED = "canvas/stateChanged"
 
 
+@wire_enum
 class PathStyle(StrEnum):
     """How an operating system writes the path of a file."""
 
@@ -228,6 +233,7 @@ class PathStyle(StrEnum):
     WINDOWS = "windows"
 
 
+@wire_enum
 class ReconnectResultType(StrEnum):
     """The tag of `ReconnectResult`."""
 
@@ -235,12 +241,14 @@ class ReconnectResultType(StrEnum):
     SNAPSHOT = "snapshot"
 
 
+@wire_enum
 class AuthenticateTargetKind(StrEnum):
     """The tag of `AuthenticateTarget`."""
 
     MCP_SERVER = "mcpServer"
 
 
+@wire_enum
 class AuthRequiredReason(StrEnum):
     """Why the host wants a token."""
 
@@ -250,6 +258,7 @@ class AuthRequiredReason(StrEnum):
     """The one it had no longer works. Get a new one; do not resend it."""
 
 
+@wire_enum
 class ContentEncoding(StrEnum):
     """How bytes are written in a JSON string."""
 
@@ -259,6 +268,7 @@ class ContentEncoding(StrEnum):
     """The string is the text itself."""
 
 
+@wire_enum
 class ResourceType(StrEnum):
     """What a URI turned out to name."""
 
@@ -267,6 +277,7 @@ class ResourceType(StrEnum):
     SYMLINK = "symlink"
 
 
+@wire_enum
 class ResourceWriteMode(StrEnum):
     """Where a write puts its data, and what `ResourceWriteParams.position` counts from."""
 
@@ -278,11 +289,13 @@ class ResourceWriteMode(StrEnum):
     """Splice the data in `position` bytes from the start, keeping what follows."""
 
 
+@wire_enum
 class DirectoryEntryType(StrEnum):
     FILE = "file"
     DIRECTORY = "directory"
 
 
+@wire_enum
 class IconTheme(StrEnum):
     """The background it was drawn for. Absent means either."""
 
@@ -290,6 +303,7 @@ class IconTheme(StrEnum):
     DARK = "dark"
 
 
+@wire_enum
 class ConfigPropertySchemaType(StrEnum):
     """The JSON type of the setting's value."""
 
@@ -648,13 +662,19 @@ class AuthenticateParams(WireModel):
     token: str
     """The access token. An empty string withdraws the one sent before."""
     expires_in: int | None = None
-    """Seconds of life left in the token at the time of sending. Absent if unknown."""
+    """Seconds of life left in the token at the time of sending. Absent if unknown.
+
+    At least 1.
+    """
     scopes: list[str] | None = None
     """What the token grants, so that the host need not look inside it."""
     target: AuthenticateTarget | None = None
     """The only one who may use the token. Absent offers it to all who asked for this resource."""
     account_id: str | None = None
-    """An opaque id of the account behind the token, by which a host notices a change of user."""
+    """An opaque id of the account behind the token, by which a host notices a change of user.
+
+    At least 1 character.
+    """
 
 
 @wire_model({"customization_id": "customizationId"})
@@ -1466,9 +1486,15 @@ class ResourceReadParams(WireModel):
     encoding: ContentEncoding | None = None
     """A preference only: check `ResourceReadResult.encoding`."""
     position: int | None = None
-    """How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`."""
+    """How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`.
+
+    At least 0.
+    """
     length: int | None = None
-    """The most bytes wanted. Absent means all the rest."""
+    """The most bytes wanted. Absent means all the rest.
+
+    At least 0.
+    """
 
 
 @wire_model({"content_type": "contentType"})
@@ -1481,7 +1507,10 @@ class ResourceReadResult(WireModel):
     content_type: str | None = None
     """The MIME type."""
     size: int | None = None
-    """Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it."""
+    """Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+
+    At least 0.
+    """
 
 
 @wire_model(
@@ -1789,9 +1818,15 @@ class ConfigPropertySchema(WireModel):
     additional_properties: ConfigPropertySchema | None = None
     """For an object, what members outside `properties` look like."""
     min_items: int | None = None
-    """For an array, the fewest elements allowed."""
+    """For an array, the fewest elements allowed.
+
+    At least 0.
+    """
     max_items: int | None = None
-    """For an array, the most elements allowed."""
+    """For an array, the most elements allowed.
+
+    At least 0.
+    """
 
 
 @wire_model()
@@ -2417,3 +2452,5 @@ SnapshotState: TypeAlias = (
 """Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
 that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 """
+
+note_aliases(globals())

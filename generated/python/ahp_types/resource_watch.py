@@ -6,13 +6,15 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .common import URI
 
 
+@wire_enum
 class ResourceChangeType(StrEnum):
     """What happened to a watched resource."""
 
@@ -131,3 +133,5 @@ class UnknownResourceWatchAction(UnknownVariant):
 
 ResourceWatchAction: TypeAlias = ResourceWatchChangedAction | UnknownResourceWatchAction
 """Any action that applies to `ResourceWatchState`."""
+
+note_aliases(globals())

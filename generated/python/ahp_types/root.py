@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from .terminal import TerminalInfo
 
 
+@wire_enum
 class PolicyState(StrEnum):
     """Whether policy lets the user choose a model."""
 
@@ -414,3 +416,5 @@ RootAction: TypeAlias = (
     | UnknownRootAction
 )
 """Any action that applies to `RootState`."""
+
+note_aliases(globals())

@@ -6,7 +6,8 @@ from __future__ import annotations
 from enum import IntFlag, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     )
 
 
+@wire_enum
 class CompletionItemKind(StrEnum):
     """What kind of text is being completed."""
 
@@ -42,6 +44,7 @@ class CompletionItemKind(StrEnum):
     """A message that the user is writing."""
 
 
+@wire_enum
 class CustomizationType(StrEnum):
     """The tag of `Customization` and `ChildCustomization`."""
 
@@ -55,6 +58,7 @@ class CustomizationType(StrEnum):
     MCP_SERVER = "mcpServer"
 
 
+@wire_enum
 class CustomizationEnablementKind(StrEnum):
     """How widely a decision to enable or disable reaches."""
 
@@ -63,6 +67,7 @@ class CustomizationEnablementKind(StrEnum):
     SESSION = "session"
 
 
+@wire_enum
 class CustomizationLoadStatus(StrEnum):
     """The tag of `CustomizationLoadState`."""
 
@@ -72,6 +77,7 @@ class CustomizationLoadStatus(StrEnum):
     ERROR = "error"
 
 
+@wire_enum
 class SessionInputRequestKind(StrEnum):
     """The tag of `SessionInputRequest`."""
 
@@ -81,6 +87,7 @@ class SessionInputRequestKind(StrEnum):
     TOOL_AUTHENTICATION = "toolAuthentication"
 
 
+@wire_enum
 class McpServerStatus(StrEnum):
     """The tag of `McpServerState`."""
 
@@ -91,6 +98,7 @@ class McpServerStatus(StrEnum):
     STOPPED = "stopped"
 
 
+@wire_enum
 class McpAuthRequiredReason(StrEnum):
     """Why an MCP server turned a request away."""
 
@@ -102,6 +110,7 @@ class McpAuthRequiredReason(StrEnum):
     """The token is good, but does not cover this request."""
 
 
+@wire_enum
 class SessionLifecycle(StrEnum):
     """How far a session has got with starting up."""
 
@@ -111,6 +120,7 @@ class SessionLifecycle(StrEnum):
     """It could not start. See `SessionState.creation_error`."""
 
 
+@wire_enum
 class SessionStatus(IntFlag):
     """What a session or chat is doing, and how the user has filed it. Test bits with `&`, since values
     combine.
@@ -130,6 +140,7 @@ class SessionStatus(IntFlag):
     """The user has put it away."""
 
 
+@wire_enum
 class SessionOriginKind(StrEnum):
     """The tag of `SessionOrigin`."""
 
@@ -1473,9 +1484,15 @@ class SessionConfigPropertySchema(WireModel):
     chat_mutable: bool | None = None
     """True if each chat has a value of its own."""
     min_items: int | None = None
-    """For an array, the fewest elements allowed."""
+    """For an array, the fewest elements allowed.
+
+    At least 0.
+    """
     max_items: int | None = None
-    """For an array, the most elements allowed."""
+    """For an array, the most elements allowed.
+
+    At least 0.
+    """
 
 
 @wire_model()
@@ -1725,3 +1742,5 @@ McpServerState: TypeAlias = (
 
 SessionOrigin: TypeAlias = AutomationSessionOrigin | UnknownSessionOrigin
 """What started a session, when a user did not."""
+
+note_aliases(globals())

@@ -6,13 +6,15 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .common import URI
 
 
+@wire_enum
 class TerminalLifecycleStatus(StrEnum):
     """The tag of `TerminalLifecycleState`."""
 
@@ -20,6 +22,7 @@ class TerminalLifecycleStatus(StrEnum):
     EXITED = "exited"
 
 
+@wire_enum
 class TerminalClaimKind(StrEnum):
     """The tag of `TerminalClaim`."""
 
@@ -382,3 +385,5 @@ TerminalContentPart: TypeAlias = (
     TerminalUnclassifiedPart | TerminalCommandPart | UnknownTerminalContentPart
 )
 """One stretch of a terminal's output."""
+
+note_aliases(globals())

@@ -1,9 +1,10 @@
-"""The decorator that makes a model class."""
+"""The decorators that make model and enum classes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast, dataclass_transform
 
+from ._hooks import add_pydantic_hooks
 from ._runtime import WireValue
 
 Model = TypeVar("Model", bound=type)
@@ -26,26 +27,33 @@ def wire_model(keys: dict[str, str] | None = None, /) -> Callable[[Model], Model
     return decorate
 
 
+def wire_enum(declared: Model, /) -> Model:
+    add_pydantic_hooks(declared)
+    return declared
+
+
 def _with_slots(declared: type, keys: dict[str, str]) -> type:
     body = dict(vars(declared))
     annotations = body.get("__annotations__", {})
-    names = [name for name, text in annotations.items() if text[:9] != "ClassVar["]
-    defaults = {name: body.pop(name) for name in names if name in body}
+    # A class lists its tags first, and they stay class attributes.
+    names = [*annotations][len(body.get("_fixed_keys", ())) :]
+    body["_defaults"] = {name: body.pop(name) for name in names if name in body}
     del body["__dict__"], body["__weakref__"]
     body["__slots__"] = {name: keys.get(name, name) for name in names}
     model = type(declared.__name__, declared.__bases__, body)
     for name in _DEFERRED:
-        setattr(model, name, _Deferred(model, name, defaults))
+        setattr(model, name, _Deferred(model, name))
     return model
 
 
 class _Deferred:
     """Stands in for one of a model's dataclass attributes. Its first use replaces them all."""
 
-    __slots__ = ("_defaults", "_model", "_name")
+    __slots__ = ("_model", "_name")
 
-    def __init__(self, model: Any, name: str, defaults: dict[str, Any]) -> None:
-        self._model, self._name, self._defaults = model, name, defaults
+    def __init__(self, model: Any, name: str) -> None:
+        self._model = model
+        self._name = name
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         model = self._model
@@ -59,7 +67,7 @@ class _Deferred:
         twin = type(
             model.__name__,
             (WireValue,),
-            {**body, **self._defaults, "__annotations__": annotations},
+            {**body, **model._defaults, "__annotations__": annotations},
         )
         dataclass(twin, kw_only=True, eq=False, repr=False, match_args=False)
         for name in _DEFERRED:

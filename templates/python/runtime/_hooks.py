@@ -1,10 +1,8 @@
-"""What pydantic and `typing` look for, added once all models are defined."""
+"""What pydantic looks for. The package imports pydantic only when one of these is called."""
 
-import enum
-import sys
 from typing import Any
 
-from ._runtime import Unset, WireValue
+from ._runtime import WireValue
 
 _PYDANTIC_HOOKS = ("__get_pydantic_core_schema__", "__get_pydantic_json_schema__")
 
@@ -19,15 +17,26 @@ class AsWire:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from ._pydantic import core_schema
+        from ._pydantic import class_schema, whole_schema
 
-        return core_schema(source, whole=cls is AsWire)
+        if issubclass(cls, AsWire):
+            return whole_schema(source, strict=cls is not Tolerant)
+        return class_schema(source)
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Any:
         from ._pydantic_schema import wire_shape
 
         return handler(wire_shape(schema))
+
+
+class Tolerant(AsWire):
+    """`Annotated[T, Tolerant]` has pydantic read `T` as `loads` does, which suits a relay.
+
+    No constraint is applied, and unknown keys, tags and enum values pass in both directions.
+    """
+
+    __slots__ = ()
 
 
 class _Serializer:
@@ -41,15 +50,11 @@ class _Serializer:
         return serializer(model)
 
 
-def _link(package: str, modules: tuple[str, ...]) -> None:
-    exported = vars(sys.modules[package])
-    shared = {name: exported[name] for name in exported["__all__"]}
-    for module in modules:
-        # So that `typing.get_type_hints` finds the names that only type checkers import.
-        vars(sys.modules[f"{package}.{module}"]).update(shared)
-    base: Any = WireValue
-    base.__pydantic_serializer__ = _Serializer()
-    enums = [each for each in shared.values() if isinstance(each, enum.EnumType)]
-    for hooked in {base, *enums} - {Unset}:
-        for hook in _PYDANTIC_HOOKS:
-            setattr(hooked, hook, vars(AsWire)[hook])
+def add_pydantic_hooks(class_: Any) -> None:
+    for hook in _PYDANTIC_HOOKS:
+        setattr(class_, hook, vars(AsWire)[hook])
+
+
+_base: Any = WireValue
+_base.__pydantic_serializer__ = _Serializer()
+add_pydantic_hooks(_base)

@@ -1,10 +1,11 @@
 """What pydantic may write of a model: its `include` and `exclude`, and closed objects."""
 
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ._api import encode
+from ._catalog import pattern
+from ._codecs.raw import with_text_keys
 from ._errors import DecodeError, EncodeError
 from ._runtime import UnknownVariant, WireModel, _layout, _own_fields
 
@@ -14,6 +15,7 @@ class _Selection(NamedTuple):
 
     include: list[Any]
     exclude: list[Any]
+    keeps_objects_closed: bool
 
     @property
     def is_left_out(self) -> bool:
@@ -21,8 +23,10 @@ class _Selection(NamedTuple):
 
     def inside(self, *names: str | int) -> "_Selection":
         """The filters for an entry, which goes by any of these names."""
-        included = _filters_for(names, self.include)
-        return _Selection(included, _filters_for(names, self.exclude))
+        return self._replace(
+            include=_filters_for(names, self.include),
+            exclude=_filters_for(names, self.exclude),
+        )
 
 
 def _is_whole(filter_: Any) -> bool:
@@ -42,13 +46,14 @@ def _filters_for(names: tuple[str | int, ...], filters: list[Any]) -> list[Any]:
     return found
 
 
-def written(value: Any, declared: Any, info: Any, *, check: bool) -> Any:
+def written(value: Any, declared: Any, info: Any, *, strict: bool) -> Any:
     """The JSON of a value that stands where `declared` is, under a serializer's `info`."""
     include = [True if info.include is None else info.include]
     exclude = [] if info.exclude is None else [info.exclude]
-    data = encode(value, check=check)
+    selection = _Selection(include, exclude, keeps_objects_closed=strict)
+    data = encode(value)
     try:
-        return _selected(value, data, _Selection(include, exclude), info, declared)
+        return _selected(value, data, selection, info, declared)
     except DecodeError as error:
         raise EncodeError(error) from None
 
@@ -62,6 +67,7 @@ def _selected(
     if isinstance(value, WireModel):
         return _selected_fields(value, data, selection, info, declared)
     if isinstance(data, dict):
+        value = with_text_keys(value)
         entries = ((key, selection.inside(key)) for key in data)
         return {
             key: _entry(key, value[key], data[key], inner, info)
@@ -89,16 +95,17 @@ def _entry(step: str | int, value: Any, data: Any, inner: _Selection, info: Any)
 def _selected_fields(
     model: WireModel, data: Any, selection: _Selection, info: Any, declared: Any
 ) -> dict[str, Any]:
-    _, attributes, defaults = _layout(model)
+    _, attributes, absent = _layout(model)
     # As with pydantic's own models, a subclass shows only the declared class's fields.
     hidden = set(_own_fields(type(model)))
     if isinstance(declared, type) and issubclass(declared, WireModel):
         hidden -= set(_own_fields(declared))
+    extras = with_text_keys(model.extra_fields or {})
     kept = {}
     for key, item in data.items():
         name = attributes.get(key, key)
         inner = selection.inside(key, name)
-        is_default = item is None and defaults.get(name, False) is None
+        is_default = item is None and absent.get(name, False) is None
         if inner.is_left_out or key in hidden:
             continue
         if (item is None and info.exclude_none) or (
@@ -110,14 +117,15 @@ def _selected_fields(
         elif key in model._fixed_keys:
             value = item
         else:
-            _refuse_if_closed(model, key)
-            value = (model.extra_fields or {})[key]
+            if selection.keeps_objects_closed:
+                _refuse_if_closed(model, key)
+            value = extras[key]
         kept[key] = _entry(key, value, item, inner, info)
     return kept
 
 
 def _refuse_if_closed(model: WireModel, key: str) -> None:
     patterns = model._only_keys
-    if patterns is not None and not any(re.search(each, key) for each in patterns):
+    if patterns is not None and not any(pattern(each).search(key) for each in patterns):
         expected = f"only the keys of {type(model).__name__}, which is closed"
         raise DecodeError(expected, "another key", key)

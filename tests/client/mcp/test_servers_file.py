@@ -132,7 +132,7 @@ def test_a_moved_entry_and_a_wrong_key_are_told_apart(file, tmp_path):
 def test_an_entry_without_a_seal_is_refused(file):
     servers = {"bare": {"url": URL, "transport": "http"}}
     file.path.write_text(json.dumps({"version": 1, "servers": servers}))
-    assert refusals(file)["bare"].startswith(f"{file.path}: $.servers.bare.sealed: expected")
+    assert refusals(file)["bare"].startswith(f"{file.path}: $.servers.bare.sealed: this required")
 
 
 def test_reformatting_does_no_harm(file):

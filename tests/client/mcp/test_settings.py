@@ -51,7 +51,7 @@ async def test_a_bad_entry_is_located_and_costs_only_itself(tmp_path):
         f"{path}: $.mcpServers{problem}"
         for problem in (
             ".hasty: `timeouts.call` must be a number of seconds above 0",
-            '["no-command"].command: expected a required key, got an object without it',
+            '["no-command"].command: this required key is missing',
             ".port.env.PORT: expected a string, got a number",
             ".remote: it has a `url`; a remote server is added with `McpServers.add`",
         )

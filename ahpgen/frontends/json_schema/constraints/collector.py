@@ -265,7 +265,8 @@ class ConstraintCollector:
             rivals = [self._excerpts.whole(it) for it in branches if kinds[it] & contested]
             others = [kind.value for kind in Kind if kind not in contested]
             rest = [{"type": others}] if others else []
-            yield self._excerpts.constraint({"anyOf": rivals + rest}, node)
+            choice = self._excerpts.constraint({"anyOf": rivals + rest}, node)
+            yield replace(choice, span=node.span(keyword, key=True))
         elif distinct := list(dict.fromkeys(filter(None, notes))):
             for each in schema_rules.either([*distinct, ()]):
                 yield replace(each, schema={UNCHECKED: each.schema})

@@ -1,58 +1,64 @@
-"""Builders of union decoders: by JSON type, by tag and by best fit."""
+"""Decoders that choose a union's member. Each member's own is built when it is first chosen."""
 
-from collections.abc import Mapping
-from contextvars import ContextVar
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from functools import lru_cache
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from functools import cache
+from typing import Any, TypeAlias
 
-from .._errors import DecodeError
-from .._runtime import UNSET, UnknownVariant, WireModel, _layout
-from . import values
-from .registry import DECODERS, DECODERS_BY_ID
+from .._catalog import Type
+from .._errors import DecodeError, missing_keys
+from .._runtime import UNSET, WireModel, _layout
+from . import containers, values
+from .memo import remembered
+from .shapes import Route, required_keys
 from .values import Codec
 
-_PYTHON_TYPES: Mapping[str, tuple[type, ...]] = {
-    "null": (type(None),),
-    "boolean": (bool,),
-    "number": (int, float),
-    "string": (str,),
-    "array": (list,),
-    "object": (dict,),
-}
+Build: TypeAlias = Callable[[Route], Codec]
 
-# What each best fit made of each value, kept while an outer one tries its candidates.
-# Without it, nested untagged unions would take time exponential in their depth.
-_outcomes: ContextVar[dict[Any, Any] | None] = ContextVar("outcomes", default=None)
-# The key and the usual cases of each decoder that `by_tag` has built.
+_TAG_TYPES: Mapping[str, tuple[type, ...]] = {"string": (str,), "number": (int, float)}
+# The key and the cases so far of each decoder that `by_tag` has built.
 _switches: dict[Codec, tuple[str, dict[str, Codec]]] = {}
 
 
-def by_json_type(decoders: Mapping[str, Codec]) -> Codec:
-    by_class = {t: each for name, each in decoders.items() for t in _PYTHON_TYPES[name]}
-    expected = " or ".join(map(values.with_article, decoders))
+def by_json_type(routes: Mapping[str, Route], build: Build) -> Codec:
+    by_class: dict[type, Codec] = {}
+    expected = " or ".join(map(values.with_article, routes)) or "no value"
 
     def decode(data: Any) -> Any:
-        decoder = by_class.get(type(data)) or decoders.get(values.json_type(data))
+        decoder = by_class.get(type(data))
         if decoder is None:
-            raise values.mismatch(expected, data)
+            if (kind := values.json_type(data)) not in routes:
+                raise values.mismatch(expected, data)
+            decoder = by_class[type(data)] = build(routes[kind])
         return decoder(data)
 
     return decode
 
 
-def by_tag(
-    key: str,
-    *cases: tuple[Any, Codec],
-    absent: Codec | None = None,
-    otherwise: Codec | None = None,
-    unknown: type[UnknownVariant] | None = None,
-    unknown_tags: tuple[type, ...] = (),
-) -> Codec:
-    by_text = {tag: decoder for tag, decoder in cases if type(tag) is str}
-    # Keyed with the type too, because Python holds `True` and `1` equal.
-    by_typed_tag = {(type(tag) is bool, tag): decoder for tag, decoder in cases}
+def next_route(switch: Route, tag: Any) -> Route | None:
+    """Where a tag leads. `None` stands for a missing tag, and for an unknown or refused one."""
+    if tag is None:
+        return switch.get("absent")
+    if isinstance(tag, str | int | float):
+        for case, route in switch["cases"]:
+            # Python holds `True` and `1` equal.
+            if case == tag and (type(case) is bool) == (type(tag) is bool):
+                return route
+    return None if _is_unknown(switch, tag) else switch.get("otherwise")
+
+
+def _is_unknown(switch: Route, tag: Any) -> bool:
+    kinds = switch.get("unknown", ())
+    return type(tag) is not bool and any(
+        isinstance(tag, _TAG_TYPES[kind]) for kind in kinds
+    )
+
+
+def by_tag(switch: Route, build: Build, unknown: Codec | None) -> Codec:
+    key = switch["tag"]
+    known = {tag for tag, _ in switch["cases"] if type(tag) is str}
+    by_text: dict[str, Codec] = {}
+    by_route: dict[int, Codec] = {}
 
     def decode(data: Any) -> Any:
         try:
@@ -64,111 +70,153 @@ def by_tag(
     def decode_other(data: Any) -> Any:
         data = values.json_object(data)
         tag = values.raw_value(data.get(key))
-        is_scalar = isinstance(tag, str | int | float)
-        decoder = by_typed_tag.get((type(tag) is bool, tag)) if is_scalar else None
-        if decoder is None and unknown is not None and type(tag) in unknown_tags:
+        is_new_text = type(tag) is str and tag not in known and _is_unknown(switch, tag)
+        route = None if is_new_text else next_route(switch, tag)
+        if route is not None:
+            if id(route) not in by_route:
+                by_route[id(route)] = build(route)
+            if type(tag) is str and tag in known:
+                by_text[tag] = by_route[id(route)]
+            return by_route[id(route)](data)
+        if unknown is not None and _is_unknown(switch, tag):
             return unknown(data)
-        decoder = decoder or (absent if tag is None else otherwise)
-        if decoder is not None:
-            return decoder(data)
-        error = values.not_among((case[0] for case in cases), tag)
-        got = error.got if key in data else "an object without this key"
-        raise DecodeError(error.expected, got, key)
+        error = values.not_among((case for case, _ in switch["cases"]), tag)
+        if key not in data:
+            wording = f"{missing_keys(key)._wording}; it must be {error.expected}"
+            raise DecodeError(error.expected, "nothing", key, wording=wording)
+        error._steps.append(key)
+        raise error
 
     _switches[decode] = key, by_text
     return decode
 
 
-def tagged_array(value: Any, decode_union: Codec) -> Any:
-    """`array` with the dispatch of `by_tag` written in, which saves a call for each item."""
-    if type(value) is not list:
-        return values.array(value, decode_union)
-    key, by_text = _switches[decode_union]
-    items: list[Any] = []
-    try:
-        for item in value:
-            try:
-                decoder = by_text[item[key]] if type(item) is dict else decode_union
-            except (KeyError, TypeError):
-                decoder = decode_union
-            items.append(decoder(item))
-    except DecodeError as error:
-        error._steps.append(len(items))
-        raise
-    return items
+def array_of(decode_item: Codec) -> Codec:
+    """For a tagged union, it has the dispatch written in, which saves a call for each item."""
+    plain = containers.array(decode_item)
+    if decode_item not in _switches:
+        return plain
+    key, by_text = _switches[decode_item]
 
-
-def best_fit(*candidates: tuple[Codec, tuple[str, ...]]) -> Codec:
-    """Choose among decoders, each given with the keys that it requires."""
-    required = [(decoder, frozenset(keys)) for decoder, keys in candidates]
-
-    def decode(data: Any) -> Any:
-        keys = data.keys() if isinstance(data, Mapping) else frozenset()
-        viable = [decoder for decoder, needed in required if needed <= keys]
-        if not viable:
-            # The nearest candidate words the error best.
-            nearest, needed = max(required, key=lambda found: len(found[1] & keys))
-            if isinstance(data, Mapping) and 2 * len(needed & keys) < len(needed):
-                got = "an object that no member fits, as each lacks required keys"
-                raise DecodeError("a member of the union", got)
-            viable = [nearest]
-        if len(viable) == 1:
-            return viable[0](data)
-        outcomes = _outcomes.get()
-        if outcomes is None:
-            token = _outcomes.set({})
-            try:
-                return decode(data)
-            finally:
-                _outcomes.reset(token)
-        if (decode, id(data)) not in outcomes:
-            # Holding the data keeps its id from being used again.
-            outcomes[decode, id(data)] = _try_each(viable, data), data
-        outcome = outcomes[decode, id(data)][0]
-        if isinstance(outcome, DecodeError):
-            raise DecodeError(outcome.expected, outcome.got, *outcome._steps)
-        return outcome
+    def decode(value: Any) -> Any:
+        if type(value) is not list:
+            return plain(value)
+        items: list[Any] = []
+        try:
+            for item in value:
+                try:
+                    decoder = by_text[item[key]] if type(item) is dict else decode_item
+                except (KeyError, TypeError):
+                    decoder = decode_item
+                items.append(decoder(item))
+        except DecodeError as error:
+            error._steps.append(len(items))
+            raise
+        return items
 
     return decode
 
 
-def by_keys(
-    *outlines: tuple[Codec, tuple[str, ...], tuple[str, ...]],
-    several: Codec,
-    unknown: type[UnknownVariant],
-) -> Codec:
+def best_fit(members: Sequence[Type], tolerant: Build, build: Build | None) -> Codec:
+    """The tolerant decoders choose the member. `build` gives another mode's to read it with."""
+    required = [*enumerate(map(required_keys, members))]
+
+    @cache
+    def candidate(index: int) -> Codec:
+        return tolerant(members[index])
+
+    @cache
+    def reader(index: int) -> Codec:
+        return build(members[index]) if build else candidate(index)
+
+    def viable(data: Any) -> list[int]:
+        keys = data.keys() if isinstance(data, Mapping) else frozenset()
+        if found := [index for index, needed in required if needed <= keys]:
+            return found
+        # The nearest candidate words the error best.
+        nearest, needed = max(required, key=lambda each: len(each[1] & keys))
+        if isinstance(data, Mapping) and 2 * len(needed & keys) < len(needed):
+            got = "an object that no member fits, as each lacks required keys"
+            raise DecodeError("a member of the union", got)
+        return [nearest]
+
+    @remembered
+    def contest(data: Any) -> Any:
+        """The result that understood the most, or else the error that got the furthest."""
+        results = {}
+        errors = {}
+        for index in viable(data):
+            try:
+                results[index] = candidate(index)(data)
+            except DecodeError as error:
+                errors[index] = error
+        if not results:
+            index = max(errors, key=lambda each: len(errors[each]._steps))
+            if build is None:
+                raise errors[index]
+        elif len(results) == 1:
+            [index] = results
+        else:
+            index = max(results, key=lambda each: _understood(results[each]))
+        return reader(index)(data) if build else results[index]
+
+    def decode(data: Any) -> Any:
+        found = viable(data)
+        return reader(found[0])(data) if len(found) == 1 else contest(data)
+
+    return decode
+
+
+def by_keys(route: Route, build: Build, unknown: Codec | None) -> Codec:
     """Choose in an open union with no tag, by the members that an object resembles.
 
-    Each decoder comes with the keys that must all be there, and those of which one may be missing.
+    Each member comes with the keys that must all be there, and those of which one may be missing.
     """
-    sets = [
-        (decoder, frozenset(keys), frozenset(most)) for decoder, keys, most in outlines
+    routes = [*(member for member, _, _ in route["outlines"]), route["several"]]
+    outlines = [
+        (frozenset(keys), frozenset(most)) for _, keys, most in route["outlines"]
     ]
 
+    @cache
+    def reader(index: int) -> Codec:
+        return build(routes[index])
+
     def decode(data: Any) -> Any:
-        has = values.json_object(data).keys()
+        data = values.json_object(data)
+        has = data.keys()
         alike = [
-            each for each, keys, most in sets if keys <= has and len(most - has) <= 1
+            index
+            for index, (keys, most) in enumerate(outlines)
+            if keys <= has and len(most - has) <= 1
         ]
-        if not alike:
-            return unknown(values.json_object(data))
-        return (alike[0] if len(alike) == 1 else several)(data)
+        if not alike and unknown is not None:
+            return unknown(data)
+        return reader(alike[0] if len(alike) == 1 else -1)(data)
 
     return decode
 
 
-def _try_each(decoders: list[Codec], data: Any) -> Any:
-    """The result that understood the most, or else the error that got the furthest."""
-    results = []
-    errors = []
-    for decoder in decoders:
-        try:
-            results.append(decoder(data))
-        except DecodeError as error:
-            errors.append(error)
-    if not results:
-        return max(errors, key=lambda error: len(error._steps))
-    return results[0] if len(results) == 1 else max(results, key=_understood)
+def exclusive(decode_union: Codec, rivals: Sequence[Sequence[Codec]]) -> Codec:
+    """For a `oneOf` whose members overlap. Of each group of rivals, a tag allows only one."""
+
+    @remembered
+    def decode(data: Any) -> Any:
+        result = decode_union(data)
+        fitting = [group for group in rivals if any(_fits(it, data) for it in group)]
+        if len(fitting) > 1:
+            got = f"one that fits {len(fitting)}"
+            raise DecodeError("a value that fits only one member", got)
+        return result
+
+    return decode
+
+
+def _fits(decoder: Codec, data: Any) -> bool:
+    try:
+        decoder(data)
+    except DecodeError:
+        return False
+    return True
 
 
 def _understood(result: Any) -> int:
@@ -192,48 +240,3 @@ def _understood(result: Any) -> int:
         elif isinstance(value, dict):
             pending += value.values()
     return score
-
-
-def compose(type_: Any) -> Codec:
-    """The decoder of any type, also one that has none registered, as `list[Model]`."""
-    if registered := DECODERS_BY_ID.get(id(type_)) or DECODERS.get(type_):
-        return registered
-    return _build(type_, get_args(type_))
-
-
-# The arguments are part of the key because `A | B` equals `B | A`, yet order breaks ties.
-@lru_cache(maxsize=256)
-def _build(type_: Any, arguments: tuple[Any, ...]) -> Codec:
-    origin = get_origin(type_)
-    if origin is list or (origin is tuple and arguments[-1:] == (...,)):
-        item = compose(arguments[0])
-        return lambda data: origin(values.array(data, item))
-    if origin is dict:
-        item = compose(arguments[1])
-        return lambda data: values.mapping(data, item)
-    if origin is tuple:
-        items = tuple(map(compose, arguments))
-        return lambda data: values.positional(data, items, len(items))
-    if origin is Literal and len(arguments) == 1:
-        return lambda data: values.exactly(data, arguments[0])
-    if origin in (Union, UnionType):
-        return _compose_union(arguments)
-    from difflib import get_close_matches
-
-    names = [key for key in DECODERS if isinstance(key, str)]
-    near = get_close_matches(type_, names, 1) if isinstance(type_, str) else []
-    hint = f"; did you mean {near[0]!r}?" if near else ""
-    raise LookupError(f"{type_!r} is not a type of this protocol{hint}")
-
-
-def _compose_union(in_order: tuple[Any, ...]) -> Codec:
-    """Python dissolves a union inside another, so find the declared ones again."""
-    members = set(in_order)
-    decoders = []
-    declared = [key for key in DECODERS if get_origin(key) in (Union, UnionType)]
-    for union in sorted(declared, key=lambda key: -len(get_args(key))):
-        if members.issuperset(get_args(union)):
-            members.difference_update(get_args(union))
-            decoders.append(DECODERS[union])
-    decoders += [compose(member) for member in in_order if member in members]
-    return best_fit(*((decoder, ()) for decoder in decoders))

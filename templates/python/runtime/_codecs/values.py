@@ -1,4 +1,4 @@
-"""Decoders of scalars, enums and containers."""
+"""Decoders of scalars and enums, and the words that errors use for a value."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from enum import Enum, IntFlag
 from typing import Any, NoReturn, TypeAlias
 
 from .._errors import DecodeError
+from .._numbers import digits_of
 
 Codec: TypeAlias = Callable[[Any], Any]
 
@@ -21,9 +22,20 @@ _JSON_TYPES: tuple[tuple[Any, str], ...] = (
     (list | tuple, "array"),
     (Mapping, "object"),
 )
+_USUAL_TYPES = {
+    type(None): "null",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "string",
+    list: "array",
+    dict: "object",
+}
 
 
 def json_type(value: Any) -> str:
+    if usual := _USUAL_TYPES.get(type(value)):
+        return usual
     for python_type, name in _JSON_TYPES:
         if isinstance(value, python_type):
             return name
@@ -49,8 +61,14 @@ def not_among(choices: Iterable[Any], value: Any) -> DecodeError:
     if isinstance(value, str):
         return DecodeError(expected, json.dumps(value[:_SHOWN_CHARACTERS]))
     if isinstance(value, int | float) and abs(value) < 2**64:
-        return DecodeError(expected, json.dumps(value))
+        return DecodeError(expected, shown_number(value))
     return mismatch(expected, value)
+
+
+def shown_number(value: float) -> str:
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return digits_of(value)[:_SHOWN_CHARACTERS]
 
 
 def anything(value: Any) -> Any:
@@ -82,7 +100,7 @@ def string(value: Any) -> Any:
 def number(value: Any) -> Any:
     if isinstance(value, float):
         if not math.isfinite(value):
-            raise DecodeError("a finite number", str(value))
+            raise DecodeError("a finite number", shown_number(value))
     elif not isinstance(value, int) or type(value) is bool:
         raise mismatch("a number", value)
     return value
@@ -90,8 +108,8 @@ def number(value: Any) -> Any:
 
 def integer(value: Any) -> Any:
     if isinstance(value, float):
-        if not value.is_integer():
-            raise DecodeError("an integer", str(value))
+        if not number(value).is_integer():
+            raise DecodeError("an integer", "a number with a fraction")
     elif not isinstance(value, int) or type(value) is bool:
         raise mismatch("an integer", value)
     return value
@@ -110,10 +128,14 @@ def raw_value(value: Any) -> Any:
     return value._value_ if isinstance(value, Enum) else value
 
 
-def exactly(value: Any, expected: Any) -> Any:
-    if type(raw_value(value)) is not type(expected) or value != expected:
-        raise not_among([expected], value)
-    return expected
+def exactly(expected: Any) -> Codec:
+    def decode(value: Any) -> Any:
+        # `!=` alone would take `1` for `True`, and an `ExactNumber` for the nearest float.
+        if type(raw_value(value)) is not type(expected) or value != expected:
+            raise not_among([expected], value)
+        return expected
+
+    return decode
 
 
 def member_of(enum: type[Enum], *, is_open: bool) -> Codec:
@@ -134,11 +156,14 @@ def member_of(enum: type[Enum], *, is_open: bool) -> Codec:
     return decode
 
 
-def some_of(value: Any, decode_member: Codec, allowed: tuple[Any, ...]) -> Any:
-    member = decode_member(value)
-    if isinstance(member, Enum) and member not in allowed:
-        raise not_among(allowed, value)
-    return member
+def some_of(decode_member: Codec, allowed: list[Any]) -> Codec:
+    def decode(value: Any) -> Any:
+        member = decode_member(value)
+        if isinstance(member, Enum) and member not in allowed:
+            raise not_among(allowed, value)
+        return member
+
+    return decode
 
 
 def flags(bitset: type[IntFlag]) -> Codec:
@@ -152,42 +177,13 @@ def flags(bitset: type[IntFlag]) -> Codec:
     return decode
 
 
-def nullable(value: Any, decode_inner: Codec) -> Any:
-    return None if value is None else decode_inner(value)
-
-
-def array(value: Any, decode_item: Codec) -> Any:
-    if type(value) is not list and not isinstance(value, list | tuple):
-        raise mismatch("an array", value)
-    items: list[Any] = []
-    try:
-        # A plain loop: calls from Python to Python are faster than those through `map`.
-        for item in value:
-            items.append(decode_item(item))
-    except DecodeError as error:
-        error._steps.append(len(items))
-        raise
-    return items
-
-
-def mapping(value: Any, decode_item: Codec) -> Any:
-    items = {}
-    for key, item in json_object(value).items():
-        try:
-            items[key] = decode_item(item)
-        except DecodeError as error:
-            error._steps.append(key)
-            raise
-    return items
-
-
-def positional(
-    value: Any, decoders: tuple[Codec, ...], required: int, rest: Codec | None = None
-) -> Any:
-    if isinstance(value, list | tuple):
-        if len(value) < required:
-            raise DecodeError(f"at least {required} items", str(len(value)))
-        if rest is None and len(value) > len(decoders):
-            raise DecodeError(f"at most {len(decoders)} items", str(len(value)))
-    remaining = iter(decoders)
-    return tuple(array(value, lambda item: next(remaining, rest or nothing)(item)))
+PRIMITIVES: Mapping[str, Codec] = {
+    "any": anything,
+    "never": nothing,
+    "null": null,
+    "boolean": boolean,
+    "string": string,
+    "number": number,
+    "integer": integer,
+    "object": json_object,
+}

@@ -6,10 +6,11 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import ClassVar, Literal
 
-from ._classes import wire_model
+from ._classes import wire_enum, wire_model
 from ._runtime import WireModel
 
 
+@wire_enum
 class RemoteTransport(StrEnum):
     """How a remote server is spoken to."""
 
@@ -27,16 +28,22 @@ class Timeouts(WireModel):
     """For starting or connecting, up to and including the list of tools.
 
     Default: 30
+
+    More than 0.
     """
     call: float | None = None
     """For one tool call, counted once the server is up.
 
     Default: 120
+
+    More than 0.
     """
     idle: float | None = None
     """How long a server stays up after its last call.
 
     Default: 300
+
+    More than 0.
     """
 
 

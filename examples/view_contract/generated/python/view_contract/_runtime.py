@@ -16,6 +16,7 @@ from typing import (
     Self,
 )
 
+from ._catalog import resolve_annotations
 from ._secrets import MASK, is_secret_name, masked
 
 
@@ -45,6 +46,17 @@ class _AsDictGuard:
         )
 
 
+class _ResolvesAnnotations:
+    """`typing.get_type_hints` first asks a class for `__no_type_check__`.
+
+    That is the time to load the classes that annotations name, which a module does not import.
+    """
+
+    def __get__(self, instance: object, owner: type) -> bool:
+        resolve_annotations()
+        return False
+
+
 @dataclass(init=False, eq=False, repr=False, match_args=False)
 class WireValue:
     """The base of models and unknown variants.
@@ -60,7 +72,7 @@ class WireValue:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if cls.__module__.rpartition(".")[0] != __package__:
+        if not cls.__module__.startswith(f"{__package__}."):
             # `@dataclass` leaves these alone once a class has them. Its own would show secrets.
             for name in ("__eq__", "__repr__"):
                 setattr(cls, name, getattr(cls, name))
@@ -74,6 +86,10 @@ class WireModel(WireValue):
     """A JSON object. A subclass's `__slots__` maps each attribute to its wire key."""
 
     __slots__ = ("extra_fields",)
+    __no_type_check__ = _ResolvesAnnotations()
+    _defaults: ClassVar[dict[str, Any]] = {}
+    _absent: ClassVar[tuple[tuple[str, Any], ...]] = ()
+    """What stands for a missing key in each optional field that has another default."""
     _fixed_keys: ClassVar[tuple[str, ...]] = ()
     _secrets: ClassVar[tuple[str, ...]] = ()
     _only_keys: ClassVar[tuple[str, ...] | None] = None
@@ -101,10 +117,10 @@ class WireModel(WireValue):
     @recursive_repr()
     def __repr__(self) -> str:
         shown: dict[str, object] = {}
-        attributes, _, defaults = _layout(self)
+        attributes, _, absent = _layout(self)
         for name in attributes:
             value = getattr(self, name)
-            if name in defaults and value is defaults[name]:
+            if name in absent and value is absent[name]:
                 continue
             is_own_secret = name in _own_fields(type(self)) and is_secret_name(name)
             is_secret = is_own_secret or name in self._secrets
@@ -134,6 +150,16 @@ class UnknownVariant(WireValue):
         return f"{type(self).__name__}(raw={masked(self.raw)!r})"
 
 
+class Verbatim(UnknownVariant):
+    """An object that is written in a union's place even if the union would refuse it.
+
+    A server that echoes a malformed message needs that, and so does a test.
+    """
+
+    __slots__ = ()
+    _tag_key = None
+
+
 class WireMethod(NamedTuple):
     """A JSON-RPC method. `params` and `result` are types that `decode` takes."""
 
@@ -149,7 +175,8 @@ class _Layout(NamedTuple):
     attributes: tuple[str, ...]
     by_key: dict[str, str]
     """The attribute that holds each wire key."""
-    defaults: dict[str, Any]
+    absent: dict[str, Any]
+    """What stands for a missing key in each optional attribute: `None` or `UNSET`."""
 
 
 def _layout(model: WireModel) -> _Layout:
@@ -160,13 +187,13 @@ def _layout(model: WireModel) -> _Layout:
 @cache
 def _class_layout(model: Any) -> _Layout:
     by_key: dict[str, str] = {}
-    defaults: dict[str, Any] = {}
     for base in model.__mro__:
         if isinstance(slots := vars(base).get("__slots__"), dict):
             by_key = {key: name for name, key in slots.items()}
-            defaults = base.__init__.__kwdefaults__ or {}
     by_key |= {name: name for name in _own_fields(model)}
-    return _Layout(tuple(by_key.values()), by_key, defaults)
+    defaults = model._defaults.items()
+    absent = {name: each for name, each in defaults if each is None or each is UNSET}
+    return _Layout(tuple(by_key.values()), by_key, absent | dict(model._absent))
 
 
 def _own_fields(model: Any) -> tuple[str, ...]:
@@ -176,6 +203,8 @@ def _own_fields(model: Any) -> tuple[str, ...]:
 
 @cache
 def _class_own_fields(model: Any) -> tuple[str, ...]:
+    if isinstance(vars(model).get("__slots__"), dict):
+        return ()  # It is a generated class, and `fields` would have to compile it.
     inherited = {each.name for each in fields(WireModel)}
     for base in model.__mro__:
         if isinstance(slots := vars(base).get("__slots__"), dict):

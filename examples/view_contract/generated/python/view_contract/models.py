@@ -6,16 +6,19 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import ClassVar, Literal, TypeAlias
 
-from ._classes import wire_model
+from ._catalog import note_aliases
+from ._classes import wire_enum, wire_model
 from ._runtime import UnknownVariant, WireModel
 
 
+@wire_enum
 class LocalEnvironmentNetworkAccess(StrEnum):
     ENABLED = "enabled"
     RESTRICTED = "restricted"
     DISABLED = "disabled"
 
 
+@wire_enum
 class Feature(StrEnum):
     """The values of `Feature`."""
 
@@ -255,3 +258,6 @@ Admission: TypeAlias = Plan | Unsupported | InvalidRequest | HandoffRefused
 """The answer to a request."""
 
 PlanRoot: TypeAlias = WorkspaceRoot | EmptyRoot | UnknownPlanRoot
+
+
+note_aliases(globals())

@@ -1,0 +1,1 @@
+"""Builds each type's decoder and encoder from its description, when it is first used."""
