@@ -1,16 +1,22 @@
 """How a description's Markdown divides into blocks, which each language lays out in its own way."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
+from functools import cache
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
 TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
-_FENCE = re.compile(r"(`{3,}+(?!.*`)|~{3,})\s*([\w+#-]*)")
-_ITEM = re.compile(r"([-*+•]|[0-9]{1,9}[.)])\s+(?=\S)")
-_HEADING = re.compile(r"(#{1,6})\s+(?=\S)")
+_ROUND_BULLET = re.compile(r"^( *)•(?= )", re.MULTILINE)
+_LANGUAGE = re.compile(r"[\w+#-]*")
 _DEEPEST_LIST = 4
+
+# All else stays the text of a paragraph. Comments indent for looks, so that makes no code.
+_PARSER = MarkdownIt("zero", {"maxNesting": 100}).enable(["fence", "heading", "list", "table"])
+_PARSER.disable(["inline", "text_join"])
 
 
 class Block(NamedTuple):
@@ -29,43 +35,67 @@ class Block(NamedTuple):
         return " " * sum(self.margins) + (self.mark and f"{self.mark} ")
 
 
-def blocks(text: str) -> list[Block]:
+@cache
+def blocks(text: str) -> Sequence[Block]:
     if text[:1].isalpha() and "\n" not in text:
         return [Block("paragraph", [text.rstrip()])]
-    found: list[Block] = []
-    items: list[tuple[int, int]] = []  # The indentation and the margin of each open one.
-    lines, is_spaced = iter(text.split("\n")), False
-    for line in lines:
-        body, indent = line.strip(), len(line) - len(line.lstrip())
-        after = found[-1].kind if found and not is_spaced else None
-        is_rule = "|" in body and TABLE_RULE.match(body)
-        item = None if is_rule else _ITEM.match(body)
-        if item and after == "paragraph" and not items and item[1][:-1] not in ("", "0", "1"):
-            item = None  # A number that wrapping put first starts no list.
-        if body and (item or is_spaced):
-            items = [each for each in items[:_DEEPEST_LIST] if each[0] + 2 <= indent]
-        margins = [margin for _, margin in items]
-        if item:
-            mark = item[1].replace("•", "-")
-            found.append(Block("item", [body[item.end() :]], mark, margins, is_spaced))
-            items.append((indent, len(mark) + 1))
-        elif fence := _FENCE.match(body):
-            found.append(Block("code", _until_closed(fence[1], lines), fence[2], (), is_spaced))
-        elif heading := _HEADING.match(body):
-            found.append(Block("heading", [body[heading.end() :]], heading[1], (), is_spaced))
-        elif is_rule and after == "paragraph" and "|" in (last := found[-1]).lines[-1]:
-            head = last.lines.pop()
-            found.append(Block("table", [head, body], "", (), last.is_spaced and not last.lines))
-        elif body and after in ("paragraph", "item", "table"):
-            found[-1].lines.append(body)
-        elif body:
-            found.append(Block("paragraph", [body], "", margins, is_spaced))
-        if items and found[-1].kind not in ("paragraph", "item"):
-            items = []
-        is_spaced = bool(found and not body)
-    return [each for each in found if each.lines]
+    text = _ROUND_BULLET.sub(r"\1-", text)
+    reader = _Reader(re.split(r"\r\n?|\n", text))
+    tokens = _PARSER.parse(text)
+    for index, token in enumerate(tokens):
+        reader.read(token, tokens[index + 1 : index + 2])
+    return reader.found
 
 
-def _until_closed(fence: str, lines: Iterator[str]) -> list[str]:
-    closing = re.compile(rf"\s*{fence}{fence[0]}*\s*")
-    return dedent("\n".join(takewhile(lambda line: not closing.fullmatch(line), lines))).split("\n")
+class _Reader:
+    """Flattens the parser's tree, since a comment has no nesting but that of its margins."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.found: list[Block] = []
+        self._lines = lines
+        self._margins: list[int] = []
+        self._item_mark = ""
+
+    def read(self, token: Token, following: list[Token]) -> None:
+        start, end = token.map or (0, 0)
+        match token.type:
+            case "list_item_open":
+                self._open_item(token.info + token.markup, start, following[0])
+            case "list_item_close":
+                self._margins.pop()
+            case "paragraph_open":
+                self._paragraph([*map(str.strip, following[0].content.split("\n"))], start)
+            case "heading_open" if following[0].content:
+                self._outside_lists(Block("heading", [following[0].content], token.markup), start)
+            case "table_open":
+                rows = [*map(str.strip, self._lines[start:end])]
+                self._outside_lists(Block("table", rows), start)
+            case "fence":
+                code = dedent(token.content).removesuffix("\n").split("\n")
+                language = _LANGUAGE.findall(token.info.strip())[0]
+                self._outside_lists(Block("code", code, language), start)
+
+    def _open_item(self, mark: str, line: int, first: Token) -> None:
+        if first.type == "paragraph_open":
+            self._item_mark = mark
+        else:
+            self._paragraph([mark], line)
+            self._margins.append(0)
+
+    def _paragraph(self, lines: list[str], start: int) -> None:
+        margins = [*filter(None, self._margins)][:_DEEPEST_LIST]
+        if self._item_mark:
+            self._add(Block("item", lines, self._item_mark, margins), start)
+            self._margins.append(len(self._item_mark) + 1)
+            self._item_mark = ""
+        else:
+            self._add(Block("paragraph", lines, "", margins), start)
+
+    def _outside_lists(self, block: Block, start: int) -> None:
+        """It is written at the margin, which ends the items that it was in."""
+        self._margins = [0] * len(self._margins)
+        self._add(block, start)
+
+    def _add(self, block: Block, start: int) -> None:
+        is_spaced = bool(self.found) and not self._lines[start - 1].strip()
+        self.found.append(block._replace(is_spaced=is_spaced))

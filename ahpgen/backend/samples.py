@@ -34,7 +34,8 @@ class Samples:
         self._most_values = self._room = most_values
         self._depths: dict[str, float] = {}
         # Depths only fall, so this ends; a type that must contain itself stays infinite.
-        users, pending = Recursion(protocol).users, {*protocol.types}
+        users = Recursion(protocol).users
+        pending = {*protocol.types}
         while pending:
             depths = {name: 1 + self._declared_depth(protocol.types[name]) for name in pending}
             fallen = {n: d for n, d in depths.items() if d < self._depths.get(n, math.inf)}

@@ -51,7 +51,8 @@ class Symbols:
     language: ClassVar[Language]
 
     def __init__(self, protocol: ir.Protocol) -> None:
-        language, self.protocol = self.language, protocol
+        language = self.language
+        self.protocol = protocol
         self.fields, self.members = cache(self._fields), cache(self._members)
         self.recursion = Recursion(protocol)
         self._helpers: list[Symbol] = []
@@ -154,7 +155,8 @@ class Symbols:
     def member_rows(self, enum: ir.Enum, indent: str = "    ") -> Iterator[MemberRow]:
         first: dict[str | int, str] = {}
         for name, each in self.members(enum.name):
-            value, doc = self.language.literal(each.value), self.doc(each, indent)
+            value = self.language.literal(each.value)
+            doc = self.doc(each, indent)
             yield MemberRow(name, value, doc, first.get(each.value, ""))
             first.setdefault(each.value, name)
 
@@ -166,9 +168,11 @@ class Symbols:
 
     @cached_property
     def method_tables(self) -> list[MethodTable]:
-        tables, naming = [], self.language.method_sets
+        tables = []
+        naming = self.language.method_sets
         for name, source in zip(self.method_maps, self.protocol.method_maps, strict=True):
-            methods, sets = self.name_methods(source), []
+            methods = self.name_methods(source)
+            sets = []
             for each in method_sets(source):
                 if naming is None:
                     break
@@ -255,4 +259,6 @@ class Symbols:
             return Symbol(name, "", Meaning(kind, "", key), None)
         module = "tables" if isinstance(owner, ir.MethodMap) else self.file(owner)
         meaning = Meaning(kind, owner.name, key)
-        return Symbol(name, module * self.language.has_modules, meaning, span or owner.span)
+        return Symbol(
+            name, module if self.language.has_modules else "", meaning, span or owner.span
+        )

@@ -54,7 +54,9 @@ def from_rules(rules: Iterable[SchemaRule]) -> Constraints:
             if keyword.endswith(("Length", "Items", "Properties")) and type(value) is float:
                 value = int(value)
         elif allowed := _allowed_keys(rule):
-            attribute, tightest, value = "closed", None, allowed
+            attribute = "closed"
+            tightest = None
+            value = allowed
         else:
             residual.append(rule)
             continue

@@ -89,7 +89,8 @@ def _too_deep(value: Any) -> bool:
 
 
 def _syntax_error(error: json.JSONDecodeError, locator: Locator) -> InputError:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :]
     if not before and not after:
         return locator.error(0, "invalid JSON: the file is empty")
     if not after:
@@ -118,7 +119,8 @@ def _raise_first_fault(locator: Locator, is_lenient: Leniency) -> None:
         return not is_lenient([each.step for each in containers])
 
     for token in _TOKEN.finditer(source):
-        text, offset = token[0], token.start()
+        text = token[0]
+        offset = token.start()
         if text in ("[", "{"):
             containers.append(_Container())
             if len(containers) > MAX_DEPTH:

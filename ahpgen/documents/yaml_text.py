@@ -72,7 +72,8 @@ def load_yaml(source: Source, is_lenient: Leniency) -> Document:
         raise locator.error(offset, f"invalid YAML: {error.problem}", hint) from None
 
     def locate(path: Sequence[str | int], key: bool) -> Span:
-        key_offset, node = root.offset, root
+        key_offset = root.offset
+        node = root
         for step in path:
             if step not in node.entries:
                 break
@@ -172,7 +173,8 @@ class _Builder:
         return _Node(deepcopy(target.value), offset, target.entries, target.size, target.height)
 
     def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Any:
-        tag, text = event.tag, event.value
+        tag = event.tag
+        text = event.value
         if tag is None and (event.style or not _MAY_BE_CORE.fullmatch(text)):
             return text
         if tag in ("!", f"{_TAG_PREFIX}str"):

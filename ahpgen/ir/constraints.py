@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from ahpgen.diagnostics import Span
+
+_HASHED_DEPTH = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +19,24 @@ class SchemaRule:
     them.
     """
 
-    schema: dict[str, Any] = field(hash=False)
+    schema: dict[str, Any]
     span: Span = field(compare=False)
     referenced: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """Holds the schema of each `{"$ref": "#/$defs/NAME"}` in it, by name. None is a type's name."""
 
+    def __hash__(self) -> int:
+        return hash(_outline(self.schema, _HASHED_DEPTH))
+
     @property
     def keyword(self) -> str:
         return next(iter(self.schema))
+
+
+def _outline(value: Any, depth: int) -> Hashable:
+    """Enough of a schema to tell most apart, such as conditions that differ only in their tag."""
+    if isinstance(value, dict) and depth:
+        return frozenset((key, _outline(each, depth - 1)) for key, each in value.items())
+    return len(value) if isinstance(value, dict | list) else value
 
 
 SchemaRules: TypeAlias = tuple[SchemaRule, ...]

@@ -82,7 +82,8 @@ class _Measure:
     def _around(self, items: Iterable[ir.Type], outer: int, *, is_tuple: bool) -> _Size:
         sizes = [self.of(item, outer + 1) for item in items if outer < MAX_CONTAINERS] or [_LEAF]
         containers, tuples, parts = zip(*sizes, strict=True)
-        size = _Size(max(containers) + 1, max(tuples) + is_tuple, sum(parts) + 1)
+        nested_tuples = max(tuples) + 1 if is_tuple else max(tuples)
+        size = _Size(max(containers) + 1, nested_tuples, sum(parts) + 1)
         if outer + size.containers > MAX_CONTAINERS:
             raise _TooLargeError(f"arrays and maps are nested more than {MAX_CONTAINERS} deep here")
         if size.tuples > MAX_TUPLES:

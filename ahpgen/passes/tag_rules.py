@@ -19,7 +19,8 @@ def read_chosen(definitions: list[Definition], report: Report) -> list[Definitio
     def with_rules(union: Definition) -> Definition:
         members = list(inline_members(union.shape))
         for name, _, text in (tag.partition(" ") for tag in union.doc.get_all("chooses")):
-            rule, before = _parse_rule(text), members
+            rule = _parse_rule(text)
+            before = members
             members = [
                 replace(each, tags=(*each.tags, rule))
                 if rule and isinstance(each, Link) and names.get(each.key) == name

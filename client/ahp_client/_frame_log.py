@@ -44,7 +44,8 @@ class FrameLog:
             self._file = self._target
 
     def close(self) -> None:
-        file, self._file = self._file, None
+        file = self._file
+        self._file = None
         if file and file is not self._target:
             with suppress(OSError):  # Each line was flushed, and a failure reported then.
                 file.close()

@@ -35,7 +35,8 @@ class LoopThread:
 
     def stop(self) -> None:
         with self._lock:
-            loop, self._loop = self._loop, None
+            loop = self._loop
+            self._loop = None
         if loop:
             loop.call_soon_threadsafe(self._stopping.set)
             self._thread.join()

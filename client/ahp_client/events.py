@@ -88,7 +88,8 @@ class EventStream(Closing, Generic[T]):
             self._changed.clear()
             await self._changed.wait()
         if self._skipped:
-            skipped, self._skipped = self._skipped, 0
+            skipped = self._skipped
+            self._skipped = 0
             return Lagged(skipped)
         return self._events.popleft()
 

@@ -121,7 +121,8 @@ class Host(BaseHost):
         self._stopped.set()
         self._presence.close()
         self._runner.stop_all()
-        store, self._hub.store = self._hub.store, None
+        store = self._hub.store
+        self._hub.store = None
         try:
             try:
                 await self._stop_serving()
@@ -160,7 +161,8 @@ class Host(BaseHost):
         self._runner.stop_all()
 
     def _raise_store_error(self) -> None:
-        error, self._store_error = self._store_error, None
+        error = self._store_error
+        self._store_error = None
         if error:
             raise error
 

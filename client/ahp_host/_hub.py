@@ -134,7 +134,8 @@ class Hub:
             self._outbox.setdefault(connection, []).append(frame)
 
     def _commit(self) -> None:
-        outbox, self._outbox = self._outbox, {}
+        outbox = self._outbox
+        self._outbox = {}
         if self._has_failed:
             return
         try:

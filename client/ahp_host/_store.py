@@ -115,7 +115,8 @@ class Store:
         if seq > self._reserved:
             self._reserved = seq + _SEQ_BLOCK
             self._write("UPDATE sequence SET reserved = ?", self._reserved)
-        writes, self._writes = self._writes, []
+        writes = self._writes
+        self._writes = []
         try:
             with self._database:
                 for statement, values in writes:

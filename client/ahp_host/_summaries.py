@@ -76,5 +76,6 @@ def _leading_chat(session: SessionState) -> ChatSummary | None:
 
 def changed_keys(before: object, after: object) -> dict[str, Any]:
     """A partial update from one model to another, in which null clears a field."""
-    old, new = encode(before), encode(after)
+    old = encode(before)
+    new = encode(after)
     return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}

@@ -25,7 +25,8 @@ PIECES = [
         ("Gives HTTP\n200. Read it.", [("paragraph", "", "Gives HTTP", "200. Read it.")]),
         ("Do:\n1. a\nb", [("paragraph", "", "Do:"), ("item", "1. ", "a", "b")]),
         ("- a\n - b", [("item", "- ", "a"), ("item", "- ", "b")]),
-        ("10. a\n  • b", [("item", "10. ", "a"), ("item", "    - ", "b")]),
+        ("10. a\n    • b", [("item", "10. ", "a"), ("item", "    - ", "b")]),
+        ("10. a\n  - b", [("item", "10. ", "a"), ("item", "- ", "b")]),
         (
             "- a\n\n  b\n\nc",
             [("item", "- ", "a"), ("paragraph", "  ", "b"), ("paragraph", "", "c")],

@@ -57,7 +57,8 @@ class Assignability:
             return self._verdicts[pair]
         # A pair that is met again while it is being compared is taken to hold.
         self._verdicts[pair] = True
-        verdicts, inferences = len(self._verdicts), len(self.inferred)
+        verdicts = len(self._verdicts)
+        inferences = len(self.inferred)
         with self._operators.meter:
             verdict = self._compare(source, target)
         if not verdict:
@@ -227,7 +228,8 @@ class Assignability:
         given = self._operators.inspect(source.arguments())
         if not isinstance(given, ArrayType | TupleType):
             raise Problem("these parameters cannot be compared", source.span)
-        given, start = as_tuple(given), len(self.inferred)
+        given = as_tuple(given)
+        start = len(self.inferred)
         count = len(wanted.items)
         pairs = list(zip([*given.items, *[given.rest] * count], wanted.items, strict=False))
         later = TupleType(
@@ -256,7 +258,8 @@ class Assignability:
             return False
         if target.rest is None:
             return source.rest is None and len(source.items) <= count
-        items, tail = source.items[count:], source.tail
+        items = source.items[count:]
+        tail = source.tail
         if wanted := len(target.tail):
             ending = tail if source.rest else items
             if len(ending) < wanted or source.required < len(source.items):

@@ -95,13 +95,15 @@ class Constants:
         if symbol not in self._members:
             props = self._members[symbol] = {}
             for declaration, scope in symbol.type_sites:
-                body, context = declaration.body, _Context(scope, Mode.VALUE, props)
+                body = declaration.body
+                context = _Context(scope, Mode.VALUE, props)
                 start: Callable[[], Type] | None = None
                 offset = 0
                 for member in body.members if isinstance(body, nodes.Enum) else ():
                     if member.value:
                         compute = partial(self._expression, member.value, context)
-                        start, offset = self._operators.lazy(compute, member.name, member.span), 0
+                        start = self._operators.lazy(compute, member.name, member.span)
+                        offset = 0
                     literal = partial(self._member, symbol, member, start, offset)
                     type_ = self._operators.lazy(literal, member.name, member.span)
                     key = Exact(member.name)
@@ -129,7 +131,8 @@ class Constants:
     def _reference(self, reference: nodes.Reference, context: _Context) -> Type:
         names = reference.parts
         if names and names[0] in context.siblings:
-            found, names = context.siblings[names[0]].type(), names[1:]
+            found = context.siblings[names[0]].type()
+            names = names[1:]
         else:
             symbol, names = self._program.resolve(reference, context.scope, VALUE)
             found = self._symbol(symbol, context.mode is Mode.VALUE)
@@ -172,7 +175,8 @@ class Constants:
         props = dict(self.enum_members(symbol))
         for name, member in symbol.members.items():
             if member.meanings & VALUE:
-                declaration, type_ = member.sites[0].declaration, partial(self._symbol, member)
+                declaration = member.sites[0].declaration
+                type_ = partial(self._symbol, member)
                 props[name] = Prop(
                     Exact(name), partial(type_, as_value), False, declaration.span, declaration.doc
                 )
@@ -272,7 +276,8 @@ class Constants:
                 spread = self._expression(entry.value, context)
                 yield from self._operators.object_view(spread).props.items()
             elif isinstance(key := self.key(entry.key, context.scope), Exact):
-                name, compute = to_text(key.value), partial(self._expression, entry.value, context)
+                name = to_text(key.value)
+                compute = partial(self._expression, entry.value, context)
                 type_ = self._operators.lazy(compute, name, entry.span)
                 yield name, Prop(key, type_, False, entry.span, entry.doc)
 

@@ -122,7 +122,9 @@ class Shapes:
         self._declared.clear()
 
     def _build(self, entry: Entry) -> None:
-        self._entry, self._span, self._parts = entry, entry.span, 0
+        self._entry = entry
+        self._span = entry.span
+        self._parts = 0
         self._operators.meter.restart()
         try:
             if entry.owner in self._runaways:
@@ -368,14 +370,17 @@ class Shapes:
             if optional and self._drops_code and (code := code_in(type_, self._operators)):
                 self._entry.dropped[".".join(self._path)] = code.at(prop.span)
                 return None
-            shape, constraints = self._value(type_), self._patterns.of(type_, prop.span)
+            shape = self._value(type_)
+            constraints = self._patterns.of(type_, prop.span)
             constraints += _format_of(type_, prop.span)
             if shape is Primitive.NEVER:
                 self._warn_if_emptied(name, type_, prop.operands)
         except OverLimit:
             raise
         except Problem as problem:
-            shape, optional, constraints = self._refuse(problem), True, ()
+            shape = self._refuse(problem)
+            optional = True
+            constraints = ()
         finally:
             self._path.pop()
         return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)

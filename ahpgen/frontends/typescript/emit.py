@@ -38,7 +38,8 @@ class Emitter:
         )
 
     def draft(self) -> Draft:
-        options, draft = self._options, self._draft
+        options = self._options
+        draft = self._draft
         exports = Exports(self._program, self._program.given)
         self._report_files(exports)
         roots = self._declare(self._included(exports), required=True)
@@ -96,8 +97,10 @@ class Emitter:
         return [self._shapes.declare(named) for named in found if named]
 
     def _wire_type(self, symbol: Symbol, required: bool) -> Named | None:
-        name, span = ".".join(symbol.path), symbol.type_sites[0].declaration.span
-        operators, skips = self._evaluator.operators, self._options.skip_unsupported
+        name = ".".join(symbol.path)
+        span = symbol.type_sites[0].declaration.span
+        operators = self._evaluator.operators
+        skips = self._options.skip_unsupported
         is_named = required and any(
             each in self._options.include for each in spellings(symbol.name, symbol.namespace)
         )
@@ -151,7 +154,8 @@ class Emitter:
         return [entry for entry in entries if entry not in unsound]
 
     def _definition(self, entry: Entry, exports: Exports) -> Definition:
-        owner, shape = entry.owner, entry.shape
+        owner = entry.owner
+        shape = entry.shape
         symbol = entry.type.symbol if isinstance(entry.type, Named) else None
         doc = _doc(symbol) if symbol else NO_DOC
         if not entry.generation:
@@ -185,7 +189,8 @@ class Emitter:
         return sorted(filter(None, found), key=_place)
 
     def _report_files(self, exports: Exports) -> None:
-        options, faults = self._options, self._faults
+        options = self._options
+        faults = self._faults
         for module in self._program.given:
             assert module.unit
             # An error inside one type is found again if that type is needed.

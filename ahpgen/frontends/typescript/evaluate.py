@@ -198,8 +198,10 @@ class Evaluator:
         """A declared type, with defaults for the arguments that are not given."""
         if named := self._instances.get((symbol, arguments)):
             return named
-        site, parameters = symbol.type_sites[0], symbol.parameters
-        span, body = site.declaration.span, site.declaration.body
+        site = symbol.type_sites[0]
+        parameters = symbol.parameters
+        span = site.declaration.span
+        body = site.declaration.body
         if not (isinstance(body, nodes.Alias) and isinstance(body.body, nodes.Invalid)):
             least = sum(parameter.default is None for parameter in parameters)
             check_arity(symbol.name, len(arguments), least, len(parameters), used_at or span)
@@ -210,7 +212,8 @@ class Evaluator:
         named = self._instances.get((symbol, complete))
         if named is None:
             named = self._instances[symbol, complete] = Named(symbol.name, complete, span, symbol)
-            written, env = partial(self._body, symbol, named), _environment(site, complete)
+            written = partial(self._body, symbol, named)
+            env = _environment(site, complete)
             target = partial(self.overrides.of_declared, symbol, env, written)
             named.target = self.operators.lazy(target, symbol.name, span)
         self._instances[symbol, arguments] = named
@@ -290,7 +293,8 @@ class Evaluator:
                 source = operators.object_view(source)
             return mapper(env).over_type(source)
         # `K extends keyof T` makes `[P in K]` keep the modifiers of T's properties.
-        model, name = None, _parameter(node.keys, env)
+        model = None
+        name = _parameter(node.keys, env)
         for parameter in env.parameters:
             if parameter.name == name and isinstance(parameter.constraint, nodes.KeyOf):
                 source = self.evaluate(parameter.constraint.operand, env)

@@ -65,7 +65,8 @@ class Exports:
                 if name == symbol.name or name in UNNAMED:
                     self.symbols[symbol] = None
                 else:
-                    unit, span = forward.scope.unit, forward.target.span
+                    unit = forward.scope.unit
+                    span = forward.target.span
                     self.renamings.append(Renaming(name, owner.path, symbol, unit, span))
 
     def _follow(self, name: str, forward: Forward) -> Symbol | None:

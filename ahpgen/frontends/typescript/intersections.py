@@ -36,7 +36,8 @@ class Intersections:
         if left == right:
             return left
         operators = self._operators
-        lefts, rights = operators.members(left), operators.members(right)
+        lefts = operators.members(left)
+        rights = operators.members(right)
         if len(lefts) > 1 and len(rights) > 1:
             if all(isinstance(each, Exact) for each in lefts + rights):
                 return self._common(left, right)
@@ -59,7 +60,8 @@ class Intersections:
         )
 
     def _meet(self, left: Type, right: Type) -> Type:
-        one, other = self._operators.resolve(left), self._operators.resolve(right)
+        one = self._operators.resolve(left)
+        other = self._operators.resolve(right)
         if isinstance(one, ObjectType) and isinstance(other, ObjectType):
             if one is other or _is_empty(other):
                 return left
@@ -72,7 +74,8 @@ class Intersections:
                 if marker.has_only_symbols and isinstance(merged, ObjectType):
                     merged.unmarked = merged.unmarked or marked
             return merged
-        one, other = self._operators.inspect(left), self._operators.inspect(right)
+        one = self._operators.inspect(left)
+        other = self._operators.inspect(right)
         if Basic.ANY in (one, other):
             return Basic.ANY
         for kept, resolved, partner in ((left, one, other), (right, other, one)):

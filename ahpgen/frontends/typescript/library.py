@@ -86,7 +86,8 @@ class Library:
         return self._instances[key]
 
     def _apply(self, name: str, arguments: tuple[Type, ...], span: Span) -> Type:
-        operators, subject = self._operators, arguments[0]
+        operators = self._operators
+        subject = arguments[0]
         if operators.inspect(subject) is Basic.EXCLUDED:
             return Basic.EXCLUDED
         if name in FROM_SIGNATURES:
@@ -103,7 +104,8 @@ class Library:
             case "Pick" | "Omit":
                 return self._select(subject, arguments[1], keep=name == "Pick", span=span)
             case "Exclude" | "Extract":
-                relation, keep = Assignability(operators), name == "Extract"
+                relation = Assignability(operators)
+                keep = name == "Extract"
                 return operators.distribute(
                     subject,
                     lambda each: (
@@ -127,7 +129,8 @@ class Library:
         operators = self._operators
         if operators.inspect(subject) in TOPS:
             return ObjectType({}, [Index(Basic.STRING, known(Basic.ANY))])
-        view, relation = operators.object_view(subject), Assignability(operators)
+        view = operators.object_view(subject)
+        relation = Assignability(operators)
         leaves = operators.leaves(keys)
         names = {to_text(key.value): key for key in leaves if isinstance(key, Exact)}
         wide = union(key for key in leaves if not isinstance(key, Exact))

@@ -31,7 +31,8 @@ class Basic(Enum):
 
 TOPS = (Basic.UNKNOWN, Basic.ANY, Basic.EXCLUDED)
 NULLISH = (Basic.NULL, Basic.UNDEFINED)
-TRUE, FALSE = Exact(True), Exact(False)
+TRUE = Exact(True)
+FALSE = Exact(False)
 
 
 class _Structural:

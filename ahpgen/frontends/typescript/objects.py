@@ -84,7 +84,8 @@ class Objects:
             return self._operators.lazy(compute, Foreign.FUNCTION, node.span)
 
         bound = (*(type_ for name, type_ in env.bindings.items() if name in node.mentions), *given)
-        arguments, result = part(lambda each: each.arguments), part(lambda each: each.result)
+        arguments = part(lambda each: each.arguments)
+        result = part(lambda each: each.result)
         return Function(node, env, bound, arguments, result)
 
     def interface(self, declarations: Sequence[tuple[nodes.Interface, Env]]) -> Type:

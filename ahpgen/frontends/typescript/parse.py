@@ -96,7 +96,8 @@ class _FileParser:
         self._depth = 0
 
     def file(self, root: Node) -> nodes.File:
-        is_module, type_packages = False, []
+        is_module = False
+        type_packages = []
         for node in root.named_children:
             if node.type in ("import_statement", "export_statement"):
                 is_module = True
@@ -258,7 +259,8 @@ class _FileParser:
 
     def _variables(self, node: Node, doc: Doc, exported: bool) -> Iterator[Statement]:
         for declarator, own_doc in self._reader.documented(node):
-            name, value = field(declarator, "name"), declarator.child_by_field_name("value")
+            name = field(declarator, "name")
+            value = declarator.child_by_field_name("value")
             if name.type == "identifier":
                 variable = nodes.Variable(
                     self._types.optional_type(declarator, "type"),
@@ -268,7 +270,8 @@ class _FileParser:
                 yield self._declaration(name, variable, exported, own_doc if own_doc.text else doc)
 
     def _namespace(self, node: Node, doc: Doc, exported: bool, ambient: bool) -> Statement:
-        name, block = field(node, "name"), node.child_by_field_name("body")
+        name = field(node, "name")
+        block = node.child_by_field_name("body")
         span = self._reader.span(name)
         outermost, *nested = self._types.reference(name).parts
         self._depth += len(nested)
@@ -289,7 +292,8 @@ class _FileParser:
         return specifier
 
     def _import(self, node: Node) -> Iterator[nodes.Import]:
-        reader, clause = self._reader, operands(node)[0]
+        reader = self._reader
+        clause = operands(node)[0]
         required = clause.type == "import_require_clause"
         module = self._module(field(clause if required else node, "source"))
 
@@ -313,7 +317,8 @@ class _FileParser:
     def _specifiers(self, node: Node, module: str | None) -> Iterator[tuple[str, nodes.Reference]]:
         reader = self._reader
         for specifier in operands(node):
-            name, alias = field(specifier, "name"), specifier.child_by_field_name("alias")
+            name = field(specifier, "name")
+            alias = specifier.child_by_field_name("alias")
             target = nodes.Reference((reader.name(name),), reader.span(name), (), module)
             yield reader.name(alias) if alias else target.parts[0], target
 

@@ -119,7 +119,8 @@ class CodeParser:
     # Classes
 
     def _class(self, node: Node) -> nodes.CodeBody:
-        span, body = self._reader.span(node), node.child_by_field_name("body")
+        span = self._reader.span(node)
+        body = node.child_by_field_name("body")
         if body is None or _has_error_outside_body(node):
             broken = nodes.Interface((), (nodes.Invalid(_UNREADABLE, span),), _NO_MEMBERS)
             return nodes.CodeBody(broken, _NO_MEMBERS)
@@ -163,7 +164,8 @@ class CodeParser:
             type_ = self._declared_type(node, name, widen=not has_token(node, "readonly"))
         # Methods and accessors live on the prototype, where `JSON.stringify` does not look.
         is_method = node.type in _METHODS or has_token(node, "accessor")
-        key, span = self._types.values.key(name), self._reader.span(name)
+        key = self._types.values.key(name)
+        span = self._reader.span(name)
         return nodes.Field(key, type_, has_token(node, "?"), is_method, span, doc, in_class=True)
 
     def _is_hidden(self, node: Node) -> bool:
@@ -173,8 +175,10 @@ class CodeParser:
     def _parameter_properties(self, constructor: Node) -> Iterator[nodes.Field]:
         for node, doc in self._reader.documented(field(constructor, "parameters")):
             if any(has_token(node, mark) for mark in _PROPERTY_MARKS) and not self._is_hidden(node):
-                name, optional = field(node, "pattern"), node.type == "optional_parameter"
-                key, type_ = self._types.values.key(name), self._declared_type(node, name)
+                name = field(node, "pattern")
+                optional = node.type == "optional_parameter"
+                key = self._types.values.key(name)
+                type_ = self._declared_type(node, name)
                 span = self._reader.span(name)
                 yield nodes.Field(key, type_, optional, False, span, doc, in_class=True)
 

@@ -8,7 +8,8 @@ from ahpgen.ir import NO_DOC
 
 
 def parse_json_file(source: Source) -> nodes.File:
-    document, start = load_json(source), Span(source)
+    document = load_json(source)
+    start = Span(source)
 
     def expression(value: object, path: tuple[str | int, ...]) -> nodes.Expression:
         match value:

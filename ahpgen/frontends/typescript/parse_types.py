@@ -122,7 +122,8 @@ class TypeParser:
         return self.type(inner if inner and not inner.is_extra else operands(node)[0])
 
     def reference(self, node: Node) -> nodes.Reference:
-        reader, span = self._reader, self._reader.span(node)
+        reader = self._reader
+        span = self._reader.span(node)
         names: list[str] = []
         while node.type in _DOTTED:
             node, last = operands(node)[0], operands(node)[-1]
@@ -161,7 +162,9 @@ class TypeParser:
 
     def _chain(self, node: Node, comment: Node | None) -> tuple[TypeNode, ...]:
         """The operands of a run of one operator, whose tree is as deep as the run is long."""
-        operator, pending, members = node.type, [node], []
+        operator = node.type
+        pending = [node]
+        members = []
         while pending:
             node = pending.pop()
             if node.type in (operator, "readonly_type"):
@@ -191,9 +194,11 @@ class TypeParser:
 
     def _conditional(self, node: Node) -> nodes.Conditional:
         subject = self.type(field(node, "left"))
-        outer, self._inferred = self._inferred, []
+        outer = self._inferred
+        self._inferred = []
         pattern = self.type(field(node, "right"))
-        inferred, self._inferred = tuple(self._inferred), outer
+        inferred = tuple(self._inferred)
+        self._inferred = outer
         then = self.type(field(node, "consequence"))
         otherwise = self.type(field(node, "alternative"))
         span = self._reader.span(node)
@@ -212,7 +217,8 @@ class TypeParser:
             return self._mapped_without_type(node, members[0])
         if len(members) != 1 or members[0].type != "index_signature":
             return None
-        clause, annotation = operands(members[0])[0], field(members[0], "type")
+        clause = operands(members[0])[0]
+        annotation = field(members[0], "type")
         if clause.type != "mapped_type_clause":
             return None
         start = len(self._mentions)
@@ -234,7 +240,8 @@ class TypeParser:
         keys = member.child_by_field_name("type")
         if keys is None or self._reader.text(keys).startswith(":"):
             return None
-        start, span = len(self._mentions), self._reader.span(member)
+        start = len(self._mentions)
+        span = self._reader.span(member)
         modifier = self._reader.text(node)[keys.end_byte - node.start_byte :]
         return nodes.MappedNode(
             name=self._reader.name(field(member, "name")),

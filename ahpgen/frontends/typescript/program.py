@@ -75,7 +75,8 @@ class Program:
 
     def _add(self, unit: Unit) -> Symbol:
         module = self._modules[self._identity(unit.path)] = Symbol()
-        module.unit, file = unit, unit.file
+        module.unit = unit
+        file = unit.file
         scope = Scope(unit, module if file.is_module else self.globals, None)
         self._augmentations += bind(file.body, scope, exports_all=not file.is_module)
         self._unaccompanied.append(unit)
@@ -142,7 +143,8 @@ class Program:
         return len(self._modules) > loaded
 
     def _augment(self, augmentation: nodes.Augmentation, scope: Scope) -> None:
-        name, unit = augmentation.module, scope.unit
+        name = augmentation.module
+        unit = scope.unit
         if name is None:
             owner = self.globals
         elif unit.file.is_module and (path := self._locate(name, unit)):
@@ -199,7 +201,8 @@ class Program:
             if not names and symbol and (assigned := self._assigned(symbol, meaning)):
                 return assigned, ()
         elif names[0] == "globalThis" and names[1:]:
-            symbol, names = self.globals, names[1:]
+            symbol = self.globals
+            names = names[1:]
         else:
             symbol = self._lookup(names[0], scope, qualifier if names[1:] else meaning)
             if symbol is None or self._only_adds_to_library(symbol):
@@ -217,7 +220,8 @@ class Program:
                 owner = symbol.name or reference.module or reference.parts[0]
                 message = f"`{owner}` exports no {kind}`{names[0]}`"
                 raise _missing(message, reference, symbol.unit or scope.unit)
-            symbol, names = inner, names[1:]
+            symbol = inner
+            names = names[1:]
         return symbol, names
 
     def _lookup(self, name: str, innermost: Scope, meaning: int) -> Symbol | None:
@@ -279,7 +283,8 @@ class Program:
 
     def with_stars(self, owner: Symbol, broken: list[Problem]) -> Iterator[Symbol]:
         """A module, then all that it includes through `export *` and `export =`."""
-        seen, pending = {owner}, deque([owner])
+        seen = {owner}
+        pending = deque([owner])
         while pending:
             yield (module := pending.popleft())
             assigned = module.forwards.get(EXPORT_ASSIGNMENT)

@@ -64,11 +64,14 @@ class Reader:
 
     def documented(self, parent: Node) -> Iterator[tuple[Node, Doc]]:
         """The named children, each with the doc comment in front of it."""
-        comment, previous, at_top_level = None, None, parent.type == "program"
+        comment = None
+        previous = None
+        at_top_level = parent.type == "program"
         for node in parent.named_children:
             if node.type != "comment":
                 yield node, self.doc(comment, at_top_level) if comment else NO_DOC
-                comment, previous = None, node
+                comment = None
+                previous = node
             elif self.is_doc(node) and not (previous and self._trails(previous, node)):
                 comment = node
 

@@ -83,10 +83,13 @@ class _Repair:
         return "".join(self._copy)
 
     def _scan(self) -> None:
-        text, offset = self._text, 0
+        text = self._text
+        offset = 0
         in_template: list[bool] = []
         while match := _TOKEN.match(text, offset):
-            word, start, offset = match[0], offset, match.end()
+            word = match[0]
+            start = offset
+            offset = match.end()
             if match["skip"]:
                 continue
             if word == "{":
@@ -96,7 +99,8 @@ class _Repair:
                 assert rest
                 # Template literal types cannot hold escapes.
                 self._copy[offset : rest.end()] = re.sub(r"(?s)\\.", "__", rest[0])
-                word, offset = "`", rest.end()
+                word = "`"
+                offset = rest.end()
                 if rest[0].endswith("${"):
                     in_template.append(True)
             elif word == "/" and self._word(len(self._words) - 1) in _BEFORE_REGEX:
@@ -120,16 +124,20 @@ class _Repair:
         return self._words[position] if 0 <= position < len(self._words) else ""
 
     def _fill(self, first: int, last: int, character: str) -> None:
-        start, end = self._starts[first], self._starts[last] + len(self._words[last])
+        start = self._starts[first]
+        end = self._starts[last] + len(self._words[last])
         self._copy[start:end] = character * (end - start)
 
     def _starts_line(self, position: int) -> bool:
         return "\n" in self._text[self._starts[position - 1] : self._starts[position]]
 
     def _rewrite(self, at: int) -> None:
-        before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
+        before = self._word(at - 1)
+        word = self._word(at)
+        after = self._word(at + 1)
         if before == "export" or (before == "default" and self._word(at - 2) == "export"):
-            start, end = self._starts[at - 1] + len(before), self._starts[at]
+            start = self._starts[at - 1] + len(before)
+            end = self._starts[at]
             self._copy[start:end] = " " * (end - start)
         if self._is_misread_name(at):
             self._fill(at, at, "_")
@@ -176,7 +184,9 @@ class _Repair:
         )
 
     def _is_misread_name(self, at: int) -> bool:
-        before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
+        before = self._word(at - 1)
+        word = self._word(at)
+        after = self._word(at + 1)
         if word not in _MISREAD_NAMES:
             return bool(_OPERATOR_PREFIX.match(word))
         if before == "." or (before == "type" and after == "="):
@@ -188,7 +198,8 @@ class _Repair:
 
     def _empty_code(self, at: int) -> int:
         """Empty the code that starts at this token, if any does. Returns its last token."""
-        word, after = self._word(at), self._word(at + 1)
+        word = self._word(at)
+        after = self._word(at + 1)
         if word in ("=>", ")") and after == "{" and at + 1 in self._partners:
             return self._empty_brackets(at + 1)
         if word not in ("function", "class") or self._word(at - 1) == ".":
@@ -206,6 +217,7 @@ class _Repair:
 
     def _empty_brackets(self, opener: int) -> int:
         closer = self._partners[opener]
-        start, end = self._starts[opener] + 1, self._starts[closer]
+        start = self._starts[opener] + 1
+        end = self._starts[closer]
         self._copy[start:end] = " " * (end - start)
         return closer

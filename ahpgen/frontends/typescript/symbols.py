@@ -10,7 +10,9 @@ from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.modules import Project
 
 # One name can stand for a type, a value and a namespace at once.
-TYPE, VALUE, NAMESPACE = 1, 2, 4
+TYPE = 1
+VALUE = 2
+NAMESPACE = 4
 ANYTHING = TYPE | VALUE | NAMESPACE
 
 _MEANINGS: dict[type, int] = {

@@ -46,7 +46,8 @@ def own_key_label(union: ir.Union, member: ir.Declaration, protocol: ir.Protocol
 
 def differences(own: ir.Declaration, rival: ir.Declaration) -> list[str]:
     """Labels for the keys that a struct has or requires and its rival does not, or the reverse."""
-    mine, theirs = _keys(own), _keys(rival)
+    mine = _keys(own)
+    theirs = _keys(rival)
     more = [key for key, required in mine.items() if required > theirs.get(key, -1)]
     labels = [f"With{pascal_case(key)}" for key in more[:_MOST_DETAILS]]
     pairs = [first + second.replace("With", "And", 1) for first, second in combinations(labels, 2)]
@@ -62,7 +63,8 @@ def _keys(found: ir.Declaration | None) -> dict[str, bool]:
 
 def joined(name: str, label: str) -> str:
     """`Package` and `PackageVersion` give `PackageVersion`."""
-    before, after = words(name), words(label)
+    before = words(name)
+    after = words(label)
     for size in range(min(len(before), len(after) - 1), 0, -1):
         if before[-size:] == after[:size]:
             return name + "".join(after[size:])

@@ -129,7 +129,8 @@ class _Namer:
             new = _plain_alias_of(self._types[id_])
             if id_ not in found or new not in found:
                 continue
-            public, hidden = found[id_], found[new]
+            public = found[id_]
+            hidden = found[new]
             is_namesake = plain_name(public.name) == plain_name(hidden.name)
             if is_namesake and public.namespace and not hidden.namespace:
                 found[new] = replace(hidden, exported=hidden.exported or public.exported)

@@ -47,7 +47,8 @@ class _Lines:
                     self._on_line(None)
 
     def end_line(self) -> None:
-        line, self._line = self._line, bytearray()
+        line = self._line
+        self._line = bytearray()
         if line and (text := line.decode(errors="replace").rstrip()):
             self._on_line(text)
 

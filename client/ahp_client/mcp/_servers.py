@@ -245,7 +245,8 @@ class McpServers(Closing):
         old = self._servers
         self._servers = {}
         added = []
-        reported, self._unused = self._unused, {}
+        reported = self._unused
+        self._unused = {}
         for name, entry in entries.items():
             if isinstance(entry, Unused):
                 self._unused[name] = entry

@@ -327,7 +327,8 @@ class Session(Closing):
         finally:
             while tasks := [task for task in tasks if task.cancel()]:
                 await asyncio.wait(tasks, timeout=0.1)
-        turns, self._turns = self._turns, []
+        turns = self._turns
+        self._turns = []
         for turn in turns:
             if _is_unseen_failure(turn):
                 log.warning("a turn failed, and nothing waited for it: %s", turn._outcome)

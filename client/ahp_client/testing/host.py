@@ -183,7 +183,8 @@ class ScriptedHost(BaseHost):
             if self._canvases:
                 self._servers.push_async_exit(self._canvases)
             await self._stop_serving()
-        failures, self._failures = self._failures, []
+        failures = self._failures
+        self._failures = []
         if failures:
             raise failures[0] if len(failures) == 1 else ExceptionGroup("scripts failed", failures)
 

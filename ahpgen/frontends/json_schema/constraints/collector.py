@@ -178,7 +178,8 @@ class ConstraintCollector:
 
     def _in_place(self, start: Node) -> list[Node]:
         """The schemas that may apply to the very value that this one does."""
-        parts, seen = [start], {start}
+        parts = [start]
+        seen = {start}
         for node in parts:
             reference = node.keywords.get("$ref") or node.keywords.get("$dynamicRef")
             inner = [

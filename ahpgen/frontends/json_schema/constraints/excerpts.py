@@ -127,7 +127,8 @@ class Excerpts:
         """Only the copy of a type's own schema may be named for that type."""
         entry = self._catalog.entries.get(target)
         label = entry.name if entry else str(target.path[-1]) if target.path else "root"
-        name, count = copy_name(label), 1
+        name = copy_name(label)
+        count = 1
         while name in self._referenced or self._namesakes[name] > bool(entry and count == 1):
             count += 1
             name = copy_name(f"{label.removesuffix(COPY_SUFFIX)}-{count}")

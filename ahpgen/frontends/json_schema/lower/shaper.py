@@ -31,7 +31,7 @@ from ahpgen.frontends.json_schema.lower.members import (
     with_rules,
 )
 from ahpgen.frontends.json_schema.lower.objects import Objects
-from ahpgen.frontends.json_schema.lower.values import listed_values
+from ahpgen.frontends.json_schema.lower.values import ListedValues
 from ahpgen.frontends.json_schema.lower.variants import Variants
 from ahpgen.frontends.json_schema.merge.conjunctions import (
     MAX_DEPTH,
@@ -65,6 +65,7 @@ class Shaper:
         self._flatten = flatten
         self._constraints = ConstraintCollector(catalog, self._flatten)
         self._tests = TagTests(self._flatten)
+        self._values = ListedValues(catalog)
         self._objects = Objects(catalog, self._flatten, self._tests, self._constrained)
         self._variants = Variants(
             catalog, self._flatten, self._tests, self._constrained, self._expand
@@ -180,12 +181,14 @@ class Shaper:
         self._active.remove(whole.key)
         if named := self.recursive.get(whole.key):
             self.recursive[whole.key] = replace(named, shape=shape)
-            shape, before = Link(named.key), self._parts
+            shape = Link(named.key)
+            before = self._parts
         self._built[whole.key] = shape, self._parts - before
         return shape
 
     def _name_recursive(self, whole: Conjunction) -> Definition:
-        entries, last = self._catalog.entries, whole.nodes[-1]
+        entries = self._catalog.entries
+        last = whole.nodes[-1]
         names = [entries[node].name for node in whole.nodes if node in entries]
         named = Definition(
             key=f"{last.file.path}#{len(self.recursive)}",
@@ -216,7 +219,7 @@ class Shaper:
             return Primitive.NEVER
         if choices := whole.choices:
             return self._choose(choices[0], replace(whole.without(choices[0]), nodes=()))
-        if (values := listed_values(whole, self._catalog)) is not None:
+        if (values := self._values.of(whole)) is not None:
             return any_of(values)
         types = whole.types or _implied_types(whole.plain)
         if not types:
@@ -266,12 +269,14 @@ class Shaper:
         return _SCALARS[name]
 
     def _conditional(self, shape: Shape, whole: Conjunction) -> Shape:
-        active, parts = set(self._active), self._parts
+        active = set(self._active)
+        parts = self._parts
         try:
             return self._variants.add_to(shape, whole)
         except TooLarge:
             # The conditions stay as constraints, with their warning.
-            self._active, self._parts = active, parts
+            self._active = active
+            self._parts = parts
             return shape
 
     def _expand(self, link: Link) -> Shape:

@@ -1,9 +1,9 @@
 """The shape of a schema that lists its values with `const` or `enum`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import Exact, Object, Property, Shape, Tuple
@@ -24,27 +24,61 @@ _TYPE_NAMES = {
 }
 
 
-def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
-    """The values that every clause allows, or `None` if no clause lists any."""
-    listing = [node for node in whole.plain if "enum" in node.keywords or "const" in node.keywords]
-    if not listing:
-        return None
-    *earlier, (node, values) = ((it, each) for it in listing for each in value_lists(it))
-    allowed = [set(map(identity, each)) for _, each in earlier]
-    if allowed or "x-enum-aliases" in node.keywords:
-        allowed.append(set(map(identity, values)))
-    enum = catalog.entries.get(catalog.enums[node]) if node in catalog.enums else None
-    shapes = []
-    for name, value, text in _members(node, values):
-        if allowed and not all(identity(value) in each for each in allowed):
-            continue
-        if whole.types is not None and not allows(whole.types, type_name(value)):
-            continue
-        shape = _exactly(value, node)
-        if isinstance(shape, Exact) and (enum or name is not None or text):
-            shape = replace(shape, enum=enum.key if enum else None, name=name, doc=Doc(text))
-        shapes.append(shape)
-    return shapes
+class _Member(NamedTuple):
+    value: Any
+    name: str | None
+    text: str
+
+
+class ListedValues:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._places: dict[Node, dict[str, list[int]]] = {}
+
+    def of(self, whole: Conjunction) -> list[Shape] | None:
+        """The values that every clause allows, or `None` if no clause lists any."""
+        lists = [(node, values) for node in whole.plain for values in value_lists(node)]
+        if not lists:
+            return None
+        node, values = lists[-1]
+        indexes: Sequence[int] = range(len(values))
+        aliases = node.keywords.get("x-enum-aliases", {})
+        if len(lists) > 1 or aliases:
+            shortest, *others = sorted((self._places_in(*each) for each in lists), key=len)
+            allowed = {text for text in shortest if all(text in each for each in others)}
+            indexes = sorted(
+                index for text in allowed for index in self._places_in(node, values)[text]
+            )
+            aliases = {name: it for name, it in aliases.items() if identity(it) in allowed}
+        members = [_member(node, values, index) for index in indexes]
+        members += (_Member(value, name, "") for name, value in aliases.items())
+        return [
+            self._shape(node, each)
+            for each in members
+            if whole.types is None or allows(whole.types, type_name(each.value))
+        ]
+
+    def _places_in(self, node: Node, values: list[Any]) -> dict[str, list[int]]:
+        """It is kept, as a long list may be intersected with each of its values in turn."""
+        is_long = len(values) > 1
+        if is_long and node in self._places:
+            return self._places[node]
+        places: dict[str, list[int]] = {}
+        if is_long:
+            self._places[node] = places
+        for index, value in enumerate(values):
+            places.setdefault(identity(value), []).append(index)
+        return places
+
+    def _shape(self, node: Node, member: _Member) -> Shape:
+        shape = _exactly(member.value, node)
+        owner = self._catalog.enums.get(node)
+        enum = self._catalog.entries.get(owner) if owner else None
+        if not isinstance(shape, Exact) or not (enum or member.name is not None or member.text):
+            return shape
+        return replace(
+            shape, enum=enum.key if enum else None, name=member.name, doc=Doc(member.text)
+        )
 
 
 def type_name(value: Any) -> str:
@@ -58,14 +92,12 @@ def value_lists(node: Node) -> Iterator[list[Any]]:
         yield [node.keywords["const"]]
 
 
-def _members(node: Node, values: list[Any]) -> Iterator[tuple[str | None, Any, str]]:
+def _member(node: Node, values: list[Any], index: int) -> _Member:
     keywords = {} if "const" in node.keywords else node.keywords
-    names = dict(enumerate(next((keywords[each] for each in ENUM_NAMES if each in keywords), ())))
-    texts = dict(enumerate(keywords.get("x-enum-descriptions", ())))
-    for index, value in enumerate(values):
-        yield names.get(index), value, texts.get(index, "")
-    for name, value in node.keywords.get("x-enum-aliases", {}).items():
-        yield name, value, ""
+    names = next((keywords[each] for each in ENUM_NAMES if each in keywords), ())
+    texts = keywords.get("x-enum-descriptions", ())
+    name = names[index] if index < len(names) else None
+    return _Member(values[index], name, texts[index] if index < len(texts) else "")
 
 
 def _normal(value: Any) -> Any:

@@ -92,7 +92,8 @@ class Variants:
             shape = base.extra or Primitive.ANY
             if is_closed or self._conditions.declare_either_way(whole, name):
                 shape = any_of(self._shape_of([each])[0] for each in own)
-            span, doc = own[0].span(key=True), Doc(read_doc(own).text)
+            span = own[0].span(key=True)
+            doc = Doc(read_doc(own).text)
             yield Property(name, shape, True, span, doc, conditional=True)
 
 

@@ -1,16 +1,21 @@
 """`if`, `then` and `else`: the cases that they make of a tag, and the fields that they declare."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ahpgen.draft import TagRule
+from ahpgen.frontends.json_schema.lower.values import type_name
 from ahpgen.frontends.json_schema.merge.conjunctions import Clause, Conjunction, conjoin
-from ahpgen.frontends.json_schema.merge.tag_tests import Tag, TagTests, Unlisted, tag_rule
+from ahpgen.frontends.json_schema.merge.tag_tests import Tag, TagTests, Unlisted, Verdict, tag_rule
 from ahpgen.frontends.json_schema.resolve.nodes import Node
 from ahpgen.frontends.json_schema.resolve.synthetic import synthesize
 
 _Outcome = tuple[tuple[Node, ...], frozenset[Clause]]
+_UNNAMED = {"string": ' ""', "integer": " 0"}
+"""Tags that equal none in a schema, since those are written with no space before them."""
 
 
 class Case(NamedTuple):
@@ -21,7 +26,49 @@ class Case(NamedTuple):
     """The object with its tag fixed, and without its conditions."""
     branches: tuple[Node, ...]
     """The `then` and `else` schemas that apply."""
-    decided: frozenset[Clause]
+    undecided: frozenset[Clause]
+    """The conditions that depend on more than the tag."""
+
+
+class _Index:
+    """Finds the few conditions that matter to a tag, since a schema may have thousands."""
+
+    def __init__(
+        self,
+        conditions: Sequence[Clause],
+        verdict: Callable[[Clause, Tag], Verdict],
+        tests: TagTests,
+    ) -> None:
+        self.verdict = verdict
+        self._conditions = conditions
+        self._naming: dict[Tag, list[int]] = defaultdict(list)
+        for place, clause in enumerate(conditions):
+            test = clause.node.single("if")
+            for value in tests.named_values(test) if test else ():
+                self._naming[value].append(place)
+        self._general: dict[str, list[int]] = {}
+
+    def relevant(self, tag: Tag) -> list[Clause]:
+        """Every other condition is decided, and has no branch for this tag."""
+        if isinstance(tag, Unlisted):
+            return list(self._conditions)
+        kind = type_name(json.loads(tag))
+        if kind not in _UNNAMED:
+            return list(self._conditions)
+        if kind not in self._general:
+            # A test treats all the values of one type alike, but for those that it names.
+            self._general[kind] = [
+                place
+                for place, clause in enumerate(self._conditions)
+                if (verdict := self.verdict(clause, _UNNAMED[kind])) is None
+                or _branch(clause, verdict)
+            ]
+        places = sorted({*self._general[kind], *self._naming[tag]})
+        return [self._conditions[place] for place in places]
+
+
+def _branch(condition: Clause, verdict: bool) -> Node | None:
+    return condition.node.single("then" if verdict else "else")
 
 
 class Conditions:
@@ -45,28 +92,33 @@ class Conditions:
             tags: list[Tag] = [*tested, Unlisted.OTHER] if listed is None else [*listed]
             if self._tests.field(whole, key).types == ["boolean"] and listed is None:
                 tags = ["true", "false"]
-            tags += [Unlisted.ABSENT] * (key not in present)
+            if key not in present:
+                tags.append(Unlisted.ABSENT)
+            index = _Index(whole.conditions, partial(self._verdict, key, present), self._tests)
             groups: dict[_Outcome, list[Tag]] = {}
             for tag in tags:
-                groups.setdefault(self._given(whole, key, tag, present), []).append(tag)
+                groups.setdefault(self._outcome(index, tag), []).append(tag)
             if len(groups) > 1:
                 return [self._case(whole, key, own, tags, each) for each, own in groups.items()]
         return []
 
-    def _given(self, whole: Conjunction, key: str, tag: Tag, present: set[str]) -> _Outcome:
-        branches, decided = [], set()
-        conditions = list(whole.conditions)
-        for clause in conditions:
-            test = clause.node.single("if")
-            verdict = self._tests.holds(test, key, tag, present) if test else None
-            if verdict is not None:
-                decided.add(clause)
-                if branch := clause.node.single("then" if verdict else "else"):
-                    branches.append(branch)
-                    conditions += (
-                        it for it in self._flatten(branch).conditions if it not in conditions
-                    )
-        return tuple(branches), frozenset(decided)
+    def _verdict(self, key: str, present: set[str], condition: Clause, tag: Tag) -> Verdict:
+        test = condition.node.single("if")
+        return self._tests.holds(test, key, tag, present) if test else None
+
+    def _outcome(self, index: _Index, tag: Tag) -> _Outcome:
+        branches = []
+        undecided = set()
+        conditions = index.relevant(tag)
+        met = set(conditions)
+        for clause in conditions:  # It grows by those of the branches that apply.
+            if (verdict := index.verdict(clause, tag)) is None:
+                undecided.add(clause)
+            elif branch := _branch(clause, verdict):
+                branches.append(branch)
+                conditions += (it for it in self._flatten(branch).conditions if it not in met)
+                met.update(self._flatten(branch).conditions)
+        return tuple(branches), frozenset(undecided)
 
     def _case(
         self, whole: Conjunction, key: str, own: list[Tag], tags: list[Tag], outcome: _Outcome
@@ -85,14 +137,9 @@ class Conditions:
 
     def always_decided(self, whole: Conjunction, cases: list[Case]) -> set[Clause]:
         """The conditions that the tag decides in every case that meets them."""
-        undecided = {
-            each
-            for case in cases
-            for part in (whole, *map(self._flatten, case.branches))
-            for each in part.conditions
-            if each not in case.decided
-        }
-        return {each for case in cases for each in case.decided} - undecided
+        branches = (self._flatten(each) for case in cases for each in case.branches)
+        met = {each for part in (whole, *branches) for each in part.conditions}
+        return met.difference(*(case.undecided for case in cases))
 
     def declare_either_way(self, whole: Conjunction, name: str) -> bool:
         """Whether both the `then` and the `else` of some condition declare a property."""

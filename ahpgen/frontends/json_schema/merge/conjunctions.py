@@ -44,7 +44,8 @@ class Conjunction:
 
     def __post_init__(self) -> None:
         self.key = frozenset(self.clauses + self.conditions)
-        self.plain, self.choices = [], []
+        self.plain = []
+        self.choices = []
         stated = []
         for clause in self.clauses:
             if clause.choice:

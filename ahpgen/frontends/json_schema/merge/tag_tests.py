@@ -17,6 +17,7 @@ from ahpgen.frontends.json_schema.merge.conjunctions import (
 )
 from ahpgen.frontends.json_schema.resolve.keywords import ASSERTIONS, CHOICES
 from ahpgen.frontends.json_schema.resolve.nodes import Node
+from ahpgen.graphs import closure
 
 
 class Unlisted(Enum):
@@ -53,7 +54,8 @@ class TagTests:
             return ["null"]
         if not lists:
             return None
-        return [value for value in dict.fromkeys(lists[0]) if all(value in it for it in lists[1:])]
+        common = set(lists[0]).intersection(*lists[1:])
+        return [value for value in dict.fromkeys(lists[0]) if value in common]
 
     def _choosable(self, choice: Clause) -> list[str] | None:
         if choice not in self._chosen:
@@ -77,6 +79,15 @@ class TagTests:
             ):
                 parts += [each for each in self._flatten(inner).nodes if each not in parts]
         return found
+
+    def named_values(self, test: Node) -> set[str]:
+        """Every value that a test lists, at any depth."""
+
+        def inside(node: Node) -> list[Node]:
+            return [*self._flatten(node).nodes, *node.subschemas(), *node.other_subschemas()]
+
+        lists = (each for node in closure([test], inside) for each in value_lists(node))
+        return {identity(value) for each in lists for value in each}
 
     def exclusions(self, member: Node) -> tuple[TagRule, ...]:
         """The tags that a member of a union turns away with `not`."""

@@ -106,7 +106,8 @@ class Catalog:
     @contextmanager
     def adding(self) -> Iterator[None]:
         """Take more types through `add`, then read them and all that was put off."""
-        report, self._is_adding = self.report, True
+        report = self.report
+        self._is_adding = True
         self.report = self.library.report = Report()
         yield
         while self._pending or self._later:

@@ -67,7 +67,8 @@ class DynamicScopes:
         return self._needs[start]
 
     def _dynamic_uses(self, start: Node) -> Iterator[tuple[str, Node]]:
-        waiting, seen = [start], {start}
+        waiting = [start]
+        seen = {start}
         for node in waiting:
             inner = [*node.subschemas(), *node.other_subschemas()]
             for keyword in filter(node.keywords.__contains__, REFERENCES):

@@ -118,7 +118,8 @@ class Node:
         if self.raw:
             self._sort_keywords()
             if ("$id" in value or "id" in value) and self._uri and not self.ignored_uri:
-                self.base, self.resource = join_uri(self.base, self._uri), self
+                self.base = join_uri(self.base, self._uri)
+                self.resource = self
 
     def _sort_keywords(self) -> None:
         written = self.raw
@@ -200,7 +201,8 @@ class Node:
             value = self.keywords[str(step)] if is_respelled else self.value[step]
             found = self._children[step] = Node(self.file, self, (*self.path, step), value)
             if self.bindings:
-                found.original, found.bindings = self.original.child(step), self.bindings
+                found.original = self.original.child(step)
+                found.bindings = self.bindings
         return found
 
     def adopt(self, step: Step, child: Node) -> None:
@@ -209,7 +211,8 @@ class Node:
     def copy(self, bindings: Bindings) -> Node:
         """This schema once more, with other meanings for the dynamic anchors that it uses."""
         copy = Node(self.file, self.parent, self.path, self.value)
-        copy.original, copy.bindings = self, bindings
+        copy.original = self
+        copy.bindings = bindings
         return copy
 
     def span(self, *steps: Step, key: bool = False) -> Span:

@@ -76,11 +76,13 @@ class Selection:
 
     def leave_out(self, faulty: Node, error: Diagnostic) -> None:
         """Drop a schema and all that needs it. The nearest type to the fault takes the blame."""
-        entries, culprit = self._catalog.entries, None
+        entries = self._catalog.entries
+        culprit = None
         for node in closure([faulty], lambda each: self._users.get(each, ())):
             entry = entries.get(node)
             if node not in self._gone and entry and not entry.synthetic:
-                name, span = ".".join((*entry.namespace, entry.name)), error.span or faulty.span()
+                name = ".".join((*entry.namespace, entry.name))
+                span = error.span or faulty.span()
                 self.left_out.append(
                     Omission(name=name, reason=error.message, span=span, needs=culprit)
                 )
@@ -115,7 +117,8 @@ class Selection:
         """The innermost schema that was read around a place. With none, a whole file is meant."""
         if span is None or span.source not in self._files:
             return None
-        node, found = self._files[span.source].root, None
+        node = self._files[span.source].root
+        found = None
         while True:
             is_read = node in self._catalog.seen
             found = node if is_read else self._synthetic.get((node.file, node.path), found)

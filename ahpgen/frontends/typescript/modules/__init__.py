@@ -174,7 +174,8 @@ def _resolution(project: Project) -> str:
 
 
 def _conditions(project: Project, mode: str) -> frozenset[str] | None:
-    resolution, settings = _resolution(project), project.settings
+    resolution = _resolution(project)
+    settings = project.settings
     if resolution == "legacy" or settings.get("resolvePackageJsonExports") is False:
         return None
     return frozenset({mode, *settings.get("customConditions", ()), *{"node"} & {resolution}})

@@ -171,7 +171,8 @@ class Search:
             yield from self._target(root, target)
 
     def _target(self, root: str, target: str) -> Iterator[str]:
-        path, project = _join(root, target), self.project
+        path = _join(root, target)
+        project = self.project
         # A project's own package names its output, which stands for the source of that output.
         if project.folder and _is_inside(_join(project.folder, "tsconfig.json"), root):
             for output in project.output_folders:

@@ -130,7 +130,8 @@ class ProjectReader:
         return Project(self._folder, settings, tuple(self._references), tuple(self._absent_bases))
 
     def _with_bases(self, path: str) -> dict[str, Any]:
-        identity, shown = os.path.realpath(path), display_path(Path(path))
+        identity = os.path.realpath(path)
+        shown = display_path(Path(path))
         if identity in self._merged:
             if self._merged[identity] is None:
                 self._warn(Diagnostic(f"{shown} extends itself"))
@@ -153,7 +154,8 @@ class ProjectReader:
         except InputError as error:
             self._warn(error.diagnostics[0])
             return {}
-        folder, options = os.path.dirname(path), written.get("compilerOptions")
+        folder = os.path.dirname(path)
+        options = written.get("compilerOptions")
         if path == self._path and isinstance(references := written.get("references"), list):
             places = [each.get("path", "") for each in references if isinstance(each, dict)]
             self._references = [self._place(folder, at) for at in places if _is_text(at)]
