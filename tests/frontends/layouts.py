@@ -27,7 +27,7 @@ class Layout(NamedTuple):
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, Link):
-                path.symlink_to(folder / content.target)
+                path.symlink_to(folder / content.target, target_is_directory=True)
             else:
                 path.write_text(json.dumps(content) if type(content) is dict else content or PART)
         return folder / self.main
