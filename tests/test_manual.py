@@ -101,6 +101,38 @@ def test_the_bundle_example(tmp_path):
     execute(sys.executable, "-c", program, cwd=tmp_path)
 
 
+def test_ahpgens_columns_of_the_comparison(tmp_path):
+    changes = [
+        '"new":1',
+        '"speed":"drone"',
+        '"payment":{"type":"coin"}',
+        '"payment":{"type":"card"}',
+        '"count":"2"',
+        '"count":0',
+        '"sku":"\\u0661"',
+        '"placedAt":"2026-01-01T00:00:00.123456789+00:00"',
+        '"amount":0.1234567890123456789',
+    ]
+    program = """
+import sys
+from order import DecodeError, Order, dumps, loads
+for change in sys.argv[1:]:
+    valid = ['"sku":"1"', '"payment":{"type":"card","last4":"1"}']
+    text = "{" + ",".join([*(it for it in valid if it[:5] != change[:5]), change]) + "}"
+    for strict in (False, True):
+        try:
+            print("Kept" if change in dumps(loads(Order, text, strict=strict)) else "Changed")
+        except DecodeError:
+            print("Refused")
+"""
+    write_tree(tmp_path, {"order.yaml": code_blocks("docs/comparison.md", "yaml")[0]})
+    run_ahpgen("ahpgen generate order.yaml --out out --target python", tmp_path)
+    printed = execute(sys.executable, "-c", program, *changes, cwd=tmp_path / "out/python")
+    page = (REPO / "docs/comparison.md").read_text("utf-8").replace("Accepted", "Kept")
+    cells = re.findall(r"^\|[^|]+\| (Kept|Refused) \| (Kept|Refused) \|", page, re.MULTILINE)
+    assert printed.split() == [cell for row in cells for cell in row]
+
+
 def test_the_validate_examples(tmp_path):
     [schema] = code_blocks("docs/validate.md", "yaml")
     orders, _ = code_blocks("docs/validate.md", "json")
