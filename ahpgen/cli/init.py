@@ -4,16 +4,21 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.config import CONFIG_NAME, Config
 from ahpgen.config.file import config_in
-from ahpgen.config.model import DEFAULT_OUT
+from ahpgen.config.model import DEFAULT_OUT, usable_package
 from ahpgen.config.schema import CONFIG_VERSION
 from ahpgen.diagnostics import Diagnostic, InputError
-from ahpgen.sources import display_path
+from ahpgen.documents import load_document
+from ahpgen.documents.free_form import is_free_form
+from ahpgen.sources import display_path, read_source
 
 _USUAL_FOLDERS = ("types", "protocol", "schema", "schemas")
 _USUAL_STEMS = ("schema", "openapi", "swagger", "openrpc")
@@ -34,6 +39,24 @@ export interface Pong {
 
 export type Message = Ping | Pong;
 """
+_TYPESCRIPT_HINTS = """\
+# numbers: integer          # annotate TypeScript's `number` as an integer
+# exclude: ["Internal*"]    # types to leave out
+# ignore: ["drafts/*"]      # files to skip in a source folder
+# overrides: {Blob: string} # another type for a Type or Type.field
+# rename: {Old: New}        # what code calls a Type, Type.field or Enum.member
+"""
+_SCHEMA_HINTS = """\
+# exclude: ["Internal*"]    # types to leave out
+# ignore: ["drafts/*"]      # files to skip in a source folder
+# rename: {Old: New}        # what code calls a Type, Type.field or Enum.member
+"""
+_OPENAPI_HINTS = """\
+# include: ["list*"]        # only these operations or types, and what they use
+# exclude: ["internal*"]    # operations or types to leave out
+# rename: {Old: New}        # what code calls a Type, Type.field or Enum.member
+"""
+_SAYS_NOTHING_OF_THE_API = ("api", "spec", *_USUAL_STEMS)
 
 
 def init(
@@ -65,7 +88,16 @@ def init(
     )
     if not found:
         _create(_EXAMPLE_PATH, _EXAMPLE)
-    _create(Path(CONFIG_NAME), _starter(config))
+    has_typescript, apis = _survey(config)
+    if has_typescript:
+        hints = _TYPESCRIPT_HINTS
+    elif apis:
+        hints = _OPENAPI_HINTS
+    else:
+        hints = _SCHEMA_HINTS
+    if apis and package is None and config.package in _SAYS_NOTHING_OF_THE_API:
+        config = replace(config, package=_package_for(apis[0]) or config.package)
+    _create(Path(CONFIG_NAME), _starter(config, hints))
     console.say("Next, run: ahpgen generate")
 
 
@@ -83,12 +115,39 @@ def _sources_here() -> list[Path]:
     )
 
 
-def _starter(config: Config) -> str:
+def _survey(config: Config) -> tuple[bool, list[dict[str, Any]]]:
+    """Whether the sources have any TypeScript, and those of them that describe an HTTP API."""
+    from ahpgen.pipeline import TYPESCRIPT_SUFFIXES, find_sources
+
+    files, _ = find_sources(config.sources, config.read)
+    documents = [each for each in files if each.suffix.lower() not in TYPESCRIPT_SUFFIXES]
+    apis = []
+    for path in documents:
+        # `generate` says what is wrong with a file, by when the config can ignore it.
+        with suppress(InputError):
+            value = load_document(read_source(path), is_free_form).value
+            if isinstance(value, dict) and ("openapi" in value or "swagger" in value):
+                apis.append(value)
+    return len(documents) < len(files), apis
+
+
+def _package_for(api: dict[str, Any]) -> str | None:
+    """`GitHub v3 REST API` gives `github_api`, whose ending keeps it from hiding a library."""
+    info = api.get("info")
+    title = str(info.get("title", "")) if isinstance(info, dict) else ""
+    words = re.findall(r"[a-z0-9]+", title.lower())
+    telling = [each for each in words if not re.fullmatch(r"the|rest|(open)?api|v?\d+", each)]
+    return usable_package("_".join([*telling[:3], "api"])) if telling else None
+
+
+def _starter(config: Config, hints: str) -> str:
     read = config.read
     selection = [
         f"include: [{_scalars(read.include)}]\n" if read.include else "",
         "skip_unsupported: true\n" if read.skip_unsupported else "",
     ]
+    if read.include:
+        hints = re.sub(r"# include:.*\n", "", hints)
     return f"""\
 # Paths are relative to this file.
 version: {CONFIG_VERSION}
@@ -97,12 +156,7 @@ out: {_scalars([display_path(config.out) if config.out else DEFAULT_OUT])}
 package: {_scalars([config.package])}
 targets: [{_scalars(config.targets)}]
 {"".join(selection)}
-# numbers: integer          # annotate TypeScript's `number` as an integer
-# exclude: ["Internal*"]    # types to leave out
-# ignore: ["drafts/*"]      # files to skip in a source folder
-# overrides: {{Blob: string}} # another type for a Type or Type.field
-# rename: {{Old: New}}        # what code calls a Type, Type.field or Enum.member
-"""
+{hints}"""
 
 
 def _scalars(texts: Iterable[str]) -> str:

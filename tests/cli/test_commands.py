@@ -165,6 +165,15 @@ def test_init_finds_a_schema_or_an_api(empty, run, name):
     assert run("inspect", "Mine").status == 0
 
 
+def test_init_writes_a_config_that_fits_an_api(empty, run):
+    document = "openapi: 3.1.0\ninfo: {title: The Pet Shop REST API v2}\npaths: {/pets: {get: {}}}"
+    write_tree(empty, {"openapi.yaml": document})
+    assert run("init").status == run("generate").status == 0
+    config = (empty / "ahpgen.yaml").read_text("utf-8")
+    assert "package: pet_shop_api\n" in config
+    assert "operations" in config and "TypeScript" not in config and "numbers" not in config
+
+
 def test_inspect_lists_and_describes(project, run):
     def words(*arguments):
         return " ".join(run("inspect", *arguments).out.split())

@@ -10,6 +10,7 @@ from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.diagnostics import Report
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
+from ahpgen.targets.python import http
 from ahpgen.targets.python.calls import CallsModule
 from ahpgen.targets.python.descriptions import DescriptionsModule
 from ahpgen.targets.python.extension import Extension
@@ -35,7 +36,7 @@ def _calls(names: Names, templates: Templates) -> Extension | None:
 
 
 # The package imports none of these, so only those who use one pay for it.
-_EXTENSIONS: tuple[Callable[[Names, Templates], Extension | None], ...] = (_calls,)
+_EXTENSIONS: tuple[Callable[[Names, Templates], Extension | None], ...] = (_calls, http.extension)
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:

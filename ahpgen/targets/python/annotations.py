@@ -13,7 +13,7 @@ from ahpgen.targets.python.layout import relative
 from ahpgen.targets.python.names import Names, is_written_inline
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """One alternative of an annotation."""
 
     text: str
@@ -21,9 +21,9 @@ class _Part(NamedTuple):
     """`text` is a value, which goes inside `Literal[...]`."""
 
 
-_ANY = _Part("Any")
-_NEVER = _Part("Never")
-_NONE = _Part("None")
+_ANY = Part("Any")
+_NEVER = Part("Never")
+_NONE = Part("None")
 
 
 class Annotations:
@@ -51,7 +51,12 @@ class Annotations:
 
     def of(self, type_: Type, *also: str, constraints: Constraints = UNCONSTRAINED) -> str:
         """The annotation for a type, joined with any further alternatives."""
-        return self._join([*self._parts(type_, False, constraints), *map(_Part, also)])
+        return self._join([*self._parts(type_, False, constraints), *map(Part, also)])
+
+    def any_of(self, types: Iterable[Type], *also: str) -> str:
+        """The same for a value that may have one of several types."""
+        parts = [part for each in types for part in self._parts(each, False)]
+        return self._join([*parts, *map(Part, also)])
 
     def evaluated(self, declaration: ir.Alias | ir.Union) -> str:
         """The value of an alias. It names only classes, since modules may import each other."""
@@ -59,7 +64,7 @@ class Annotations:
 
     def _expansion(
         self, declaration: ir.Alias | ir.Union, format_: str | None = None
-    ) -> list[_Part]:
+    ) -> list[Part]:
         """`format_` is for its strings, from the place where it is used."""
         own = declaration.constraints
         if format_:
@@ -75,7 +80,7 @@ class Annotations:
 
     def _parts(
         self, type_: Type, evaluated: bool, constraints: Constraints = UNCONSTRAINED
-    ) -> list[_Part]:
+    ) -> list[Part]:
         format_ = None
         if constraints.format and self.names.typed_formats:
             format_ = format_of(self.names.protocol, type_, constraints)
@@ -83,9 +88,9 @@ class Annotations:
             case Primitive.STRING if format_:
                 statement, name = CLASSES[format_]
                 if statement is None:
-                    return [_Part(self._builtin(name))]
+                    return [Part(self.builtin(name))]
                 self._whole_modules.add(statement)
-                return [_Part(name)]
+                return [Part(name)]
             case Primitive.NULL:
                 return [_NONE]
             case Primitive.ANY:
@@ -95,24 +100,24 @@ class Annotations:
             case Primitive.OBJECT:
                 return self._parts(ir.MapOf(Primitive.ANY), evaluated)
             case Primitive():
-                return [_Part(self._builtin(BUILTINS[type_]))]
+                return [Part(self.builtin(BUILTINS[type_]))]
             case ir.Ref(name) | ir.EnumSubset(name):
                 return self._reference(self.names.protocol.types[name], evaluated, format_)
             case ir.Literal(float()):
-                return [_Part(self._builtin("float"))]
+                return [Part(self.builtin("float"))]
             case ir.Literal(value):
-                return [_Part(literal(value), is_literal=True)]
+                return [Part(literal(value), is_literal=True)]
             case ir.Nullable(inner):
                 return [*self._parts(inner, evaluated, constraints), _NONE]
             case ir.ArrayOf(item):
                 argument = self._argument(item, evaluated, constraints.items)
-                return [_Part(f"{self._builtin('list')}[{argument}]")]
+                return [Part(f"{self.builtin('list')}[{argument}]")]
             case ir.MapOf(value):
                 argument = self._argument(value, evaluated, constraints.values)
-                return [_Part(f"{self._builtin('dict')}[{self._builtin('str')}, {argument}]")]
+                return [Part(f"{self.builtin('dict')}[{self.builtin('str')}, {argument}]")]
             case ir.TupleOf():
-                tuple_ = self._builtin("tuple")
-                return [_Part(f"{tuple_}[{each}]") for each in self._tuples(type_, evaluated)]
+                tuple_ = self.builtin("tuple")
+                return [Part(f"{tuple_}[{each}]") for each in self._tuples(type_, evaluated)]
             case _:
                 assert_never(type_)
 
@@ -137,9 +142,7 @@ class Annotations:
         is_quoted = evaluated and any(ir.names_in(shape))
         return [f"{literal(text) if is_quoted else text}, ..."]
 
-    def _reference(
-        self, found: ir.Declaration, evaluated: bool, format_: str | None
-    ) -> list[_Part]:
+    def _reference(self, found: ir.Declaration, evaluated: bool, format_: str | None) -> list[Part]:
         if isinstance(found, ir.Alias | ir.Union) and (
             evaluated or format_ or is_written_inline(found)
         ):
@@ -148,33 +151,33 @@ class Annotations:
         if isinstance(found, ir.StringEnum | ir.IntegerEnum) and found.open:
             return [
                 name,
-                _Part(self._builtin("str" if isinstance(found, ir.StringEnum) else "int")),
+                Part(self.builtin("str" if isinstance(found, ir.StringEnum) else "int")),
             ]
         return [name]
 
-    def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> _Part:
+    def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> Part:
         file = self.names.homes[home.name]
         if file != self._module:
             # Only model files know of the parts, whose names may change.
             module = file if self._module in self.names.layout else self.names.file(home)
             imports = self.for_runtime if evaluated else self.for_checkers
             imports[relative(module, self._module)].add(name)
-        return _Part(name)
+        return Part(name)
 
-    def _builtin(self, name: str) -> str:
+    def builtin(self, name: str) -> str:
         if name not in self.shadowed:
             return name
         self._whole_modules.add("import builtins")
         return f"builtins.{name}"
 
-    def _join(self, alternatives: Iterable[_Part]) -> str:
+    def _join(self, alternatives: Iterable[Part]) -> str:
         """Join alternatives as linters want them: each once, literals together, `None` last."""
         parts = dict.fromkeys(alternatives)
         if _ANY in parts:
             return self.typing("Any")
         parts.pop(_NEVER, None)
-        if _Part("float") in parts:
-            parts.pop(_Part("int"), None)
+        if Part("float") in parts:
+            parts.pop(Part("int"), None)
         values = ", ".join([part.text for part in parts if part.is_literal])
         merged = f"{self.typing('Literal')}[{values}]" if values else ""
         texts = dict.fromkeys(merged if it.is_literal else it.text for it in parts if it != _NONE)

@@ -50,7 +50,12 @@ class ModelClass:
         stored = struct.stored
         types.shadowed = set(labels.values())
         self.tags = [field_variable(labels[each.name], each, types) for each in tags]
-        self.attributes = [field_variable(labels[each.name], each, types) for each in stored]
+        self.attributes = [
+            _upload(labels[each.name], each, types)
+            if (struct.name, each.name) in types.names.uploads
+            else field_variable(labels[each.name], each, types)
+            for each in stored
+        ]
         types.shadowed = ()
         self.wire_keys = {labels[it.name]: it.name for it in stored if labels[it.name] != it.name}
         optional_tags = (each for each in stored if each.implied_tag and not each.required)
@@ -98,11 +103,14 @@ class ModelModule:
         if self.checker_imports:
             types.typing("TYPE_CHECKING")
         self.imports = types.standard_imports()
-        self.runtime_imports = self._runtime_imports(file, structs)
+        self.runtime_imports = self._runtime_imports(file, structs, names)
 
-    def _runtime_imports(self, file: str, structs: list[ir.Struct]) -> list[str]:
+    def _runtime_imports(self, file: str, structs: list[ir.Struct], names: Names) -> list[str]:
         presences = {each.presence for struct in structs for each in struct.fields}
         has_unset = ir.Presence.THREE_STATE in presences
+        has_upload = any(
+            (it.name, each.name) in names.uploads for it in structs for each in it.fields
+        )
         needs = [
             ("_catalog", "note_aliases", self.aliases),
             ("_classes", "wire_enum", self.enums),
@@ -111,6 +119,7 @@ class ModelModule:
             ("_runtime", "UnknownVariant", self.unknown_classes),
             ("_runtime", "UNSET", has_unset),
             ("_runtime", "Unset", has_unset),
+            ("_uploads", names.upload_type, has_upload),
         ]
         imports = defaultdict(list)
         for module, name, is_needed in needs:
@@ -134,6 +143,20 @@ def field_variable(name: str, field: ir.Field, types: Annotations) -> Variable:
     annotation = types.of(field.type, *also, constraints=field.constraints)
     default = _tag_default(field.implied_tag, types) if field.implied_tag else absent
     return Variable(name, annotation, default, doc)
+
+
+def _upload(name: str, field: ir.Field, types: Annotations) -> Variable:
+    """A file, or a list of them. Only the HTTP client can write such a value."""
+    shape = types.names.protocol.resolve(field.type)
+    alternatives = [types.names.upload_type]
+    if isinstance(shape.inner if isinstance(shape, ir.Nullable) else shape, ir.ArrayOf):
+        alternatives = [f"{types.builtin('list')}[{types.names.upload_type}]"]
+    if isinstance(shape, ir.Nullable):
+        alternatives.append("None")
+    if absent := ABSENT.get(field.presence, ""):
+        alternatives.append(absent.title())
+    annotation = types.of(ir.Primitive.NEVER, *alternatives)
+    return Variable(name, annotation, absent, types.names.doc(field, INDENT))
 
 
 def _tag_default(tag: ir.Literal, types: Annotations) -> str:

@@ -14,6 +14,7 @@ from ahpgen.naming import Scope, snake_case
 from ahpgen.targets.python.descriptions import Describer, as_json
 from ahpgen.targets.python.layout import Content, lay_out
 from ahpgen.targets.python.summaries import summary
+from ahpgen.targets.python.uploads import upload_fields
 
 # What the generated modules import or export, and so cannot also define.
 _GLOBALS = f"""{KEYWORDS}
@@ -67,6 +68,8 @@ class Names(Symbols):
         # Only a script without case can spell a type as it spells an attribute.
         self._caseless = [name for name in self.types.values() if name == name.lower()]
         scope = Scope([*self.types.values(), *self.unknown_variants.values(), *self.method_maps])
+        self.uploads = upload_fields(protocol)
+        self.upload_type = scope.claim("Upload", "FileUpload")
         self.senders: list[tuple[str, MethodTable]] = []
         for table in (each for each in self.method_tables if each.methods):
             name = scope.claim(type_name(table.source.name).removesuffix("Map") + "Sender")
