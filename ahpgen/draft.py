@@ -26,6 +26,7 @@ from ahpgen.ir import (
     SchemaRules,
     Usage,
 )
+from ahpgen.ir.unmodelled import PartKey, Unmodelled
 from ahpgen.options import spellings
 
 
@@ -235,6 +236,8 @@ class Definition:
     """Makes it an operation and no type. Each `Ref` in that names a property of the shape."""
     variant_of: str | None = None
     """The key of the definition that a pass took it out of, or made it another form of."""
+    is_form: bool = False
+    """It is the request's or the response's form of the type that it is a `variant_of`."""
     from_schema: bool = False
     """A JSON Schema defines it. Those list all their values, and often repeat each other."""
     added: bool = False
@@ -282,6 +285,7 @@ class Draft:
     """Under `include`, the spellings of the types that the sources offer, whether read or not."""
     overridden: set[str] = field(default_factory=set)
     """The entries of `overrides` that matched something."""
+    unmodelled: dict[PartKey, Unmodelled] = field(default_factory=dict)
 
     def __add__(self, other: Draft) -> Draft:
         return Draft(
@@ -293,6 +297,7 @@ class Draft:
             self.left_out + other.left_out,
             self.unread | other.unread,
             self.overridden | other.overridden,
+            self.unmodelled | other.unmodelled,
         )
 
     def may_lack(self, entry: str) -> bool:

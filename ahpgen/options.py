@@ -53,6 +53,8 @@ class ReadOptions:
     """More keys that hold a secret wherever they appear. If it is empty, no name is a secret's."""
     tags_may_miss: bool = False
     """An entry here may name nothing, as in a revision from before its type was added."""
+    keep_unmodelled: bool = False
+    """Also collect what documents say beside the models, so that `diff` can see it change."""
     include: tuple[str, ...] = ()
     """Patterns for names of types. If there are any, only those and what they use are kept."""
     skip_unsupported: bool = False

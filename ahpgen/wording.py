@@ -1,6 +1,6 @@
 """Phrases that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -17,3 +17,9 @@ def did_you_mean(wrong: str, names: Iterable[str], limit: int = 1) -> str:
         close += sorted((name for name in by_folded if folded in name), key=len)
     best = [f"`{by_folded[name]}`" for name in dict.fromkeys(close)][:limit]
     return f"Did you mean {' or '.join(best)}?" if best else ""
+
+
+def some_of(items: Sequence[str], most: int = 3) -> str:
+    """Such as `a and b`, or `a, b, c and 5 more`."""
+    shown = items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -32,7 +32,9 @@ def load(
 
     settings = resolve_config(sources, config, **reading)
     report = Report()
-    protocol = load_protocol(settings.sources, read_options(settings), report)
+    # The protocol may be handed to `diff`.
+    options = replace(read_options(settings), keep_unmodelled=True)
+    protocol = load_protocol(settings.sources, options, report)
     if on_warning:
         for warning in report.diagnostics:
             on_warning(warning)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ahpgen.api.reading import load, read_options
-from ahpgen.api.settings import resolve_config
+from ahpgen.api.reading import load
+from ahpgen.api.settings import Reading, resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.cli.diff import New, Old
 from ahpgen.config import Config
@@ -18,6 +18,7 @@ from ahpgen.sources import display_path, read_source
 from ahpgen.wording import count
 
 if TYPE_CHECKING:
+    from ahpgen.api.comparing import Comparer
     from ahpgen.release.revisions import Revision
 
 changelog = typer.Typer(rich_markup_mode=None)
@@ -48,19 +49,20 @@ def draft(
     include: flags.Include = None,
     skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
-    """Write a fragment for each change that has none."""
-    from ahpgen.api.comparing import find_changes, read_revisions
+    """Write fragments for the changes that have none."""
+    from ahpgen.api.comparing import Comparer
     from ahpgen.output.files import replace_file
-    from ahpgen.release.fragments import draft_fragments, read_fragments
+    from ahpgen.release.drafts import draft_fragments
+    from ahpgen.release.fragments import read_fragments
 
-    config = resolve_config(
-        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
-    )
+    reading = Reading(include=include, skip_unsupported=skip_unsupported)
+    config = resolve_config(None, config_file or context.obj, **reading)
     existing = read_fragments(config.fragments)
-    before, after = read_revisions(old, new, config)
+    comparer = Comparer(config, reading)
+    before, after = comparer.read_both(old, new)
     console.report([*before.warnings, *after.warnings])
-    findings = find_changes(before, after, config)
-    drafts = list(draft_fragments(findings, existing, config.fragments, _today()))
+    findings = comparer.judge(before, after).findings
+    drafts = draft_fragments(findings, existing, config.fragments, _today())
     for fragment in drafts:
         replace_file(fragment.path, fragment.content)
         console.say(f"wrote {display_path(fragment.path)}")
@@ -108,24 +110,24 @@ def release(
     skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Collapse the fragments into a dated section for the protocol's version."""
+    from ahpgen.api.comparing import Comparer
     from ahpgen.output.files import remove_file, replace_file
     from ahpgen.release.changelog import Changelog
     from ahpgen.release.fragments import read_fragments
-    from ahpgen.release.revisions import on_disk
 
     released_on = _today() if day is None else _parse_date(day)
-    config = resolve_config(
-        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
-    )
+    reading = Reading(include=include, skip_unsupported=skip_unsupported)
+    config = resolve_config(None, config_file or context.obj, **reading)
     fragments = read_fragments(config.fragments)
-    current = on_disk(config.sources, read_options(config), is_old=False)
+    comparer = Comparer(config, reading)
+    current = comparer.read(None, is_old=False)
     version = _required(current.protocol.version)
     log = Changelog(_read_changelog(config))
     if log.is_released(version):
-        hint = "Raise PROTOCOL_VERSION first."
+        hint = "Raise `PROTOCOL_VERSION`, or the document's `info.version`, first."
         raise InputError(Diagnostic(f"{version} is released already", hint=hint))
     if log.released:
-        _pass_the_gate(config, current)
+        _pass_the_gate(comparer, current)
     text = log.with_release(version, released_on, fragments)
     replace_file(config.changelog, _encoded_as_before(config, text))
     for fragment in fragments:
@@ -134,22 +136,18 @@ def release(
     console.say(f"released {version} in {where}, from {count(len(fragments), 'fragment')}")
 
 
-def _pass_the_gate(config: Config, current: "Revision") -> None:
+def _pass_the_gate(comparer: "Comparer", current: "Revision") -> None:
     """This release becomes the baseline, so it is the gate's last chance to see these changes."""
-    from ahpgen.api.comparing import find_changes
-    from ahpgen.release.revisions import last_release
-    from ahpgen.release.verdict import judge
     from ahpgen.report.formats import FORMATS
 
-    folders = config.changelog.resolve().parents
+    folders = comparer.config.changelog.resolve().parents
     in_git = any(os.path.exists(folder / ".git") for folder in folders)
-    baseline = last_release(config, read_options(config)) if in_git else None
+    baseline = comparer.last_release() if in_git else None
     if baseline is None:
         message = "the version gate did not run: git holds no earlier release"
         console.report([Diagnostic(message, severity="warning")])
         return
-    changes = find_changes(baseline, current, config)
-    if (verdict := judge(baseline, current, config.accepted, gate=True, changes=changes)).failed:
+    if (verdict := comparer.judge(baseline, current, gate=True)).failed:
         console.say(*FORMATS["text"](verdict), "Nothing was released.")
         raise typer.Exit(console.FINDING)
 
@@ -174,7 +172,10 @@ def _required(version: str | None) -> str:
         message = (
             f"`{version}` cannot head a changelog" if version else "the protocol has no version"
         )
-        raise InputError(Diagnostic(message, hint='Export `const PROTOCOL_VERSION = "1.0.0"`.'))
+        hint = (
+            'Export `const PROTOCOL_VERSION = "1.0.0"`, or set an API document\'s `info.version`.'
+        )
+        raise InputError(Diagnostic(message, hint=hint))
     return version
 
 

@@ -29,6 +29,13 @@ def diff(
         Literal["wire", "code", "any", "never"],
         typer.Option("--fail-on", help="The mildest class of change that gives exit status 1."),
     ] = "wire",
+    protect: Annotated[
+        Literal["clients", "hosts", "both"] | None,
+        typer.Option(
+            "--protect",
+            help="Whose old versions must keep working. Default: the config's, or else both.",
+        ),
+    ] = None,
     version_gate: Annotated[
         bool,
         typer.Option(
@@ -58,6 +65,7 @@ def diff(
         new,
         config=config_file,
         fail_on=fail_on,
+        protect=protect,
         version_gate=version_gate,
         numbers=numbers,
         exclude=exclude,

@@ -2,9 +2,10 @@
 
 `compare.compare` is the way in:
 
-1. `match` finds each old type's successor, and pairs the members of unions.
-2. `graph` visits each pair of types once, and `changes` notes what differs in it.
-3. `conclusions` works out whom each change breaks.
+1. `match` says which old operation, type or member is which new one.
+2. `walk` follows each pair of types once. It records the `elements` that differ, and links the
+   pairs into a `graph`, which then knows who sends each of them and in which operations.
+3. `handlers` has a function for each kind of change, which gives an element its one finding.
 
 `rules` lists what can be found. The package is not called `diff`, as that is a public function.
 """

@@ -1,17 +1,24 @@
 """Compare two protocols."""
 
 from ahpgen import ir
-from ahpgen.backend.markdown import code
-from ahpgen.comparison import rules
-from ahpgen.comparison.changes import facts
-from ahpgen.comparison.changes.fields import Structs, note_deprecation
-from ahpgen.comparison.changes.names import GeneratedNames, compare_generated_names
-from ahpgen.comparison.changes.operations import compare_operations
-from ahpgen.comparison.changes.types import Values
-from ahpgen.comparison.conclusions import conclude
-from ahpgen.comparison.findings import Finding, Site
-from ahpgen.comparison.graph import EVERY_FLOW, Flow, Graph, Pair
+from ahpgen.comparison.findings import Finding, worst_first
+from ahpgen.comparison.flows import EVERY_FLOW, Flow, spread
+from ahpgen.comparison.graph import Graph
+from ahpgen.comparison.handlers.actions import handle_actions, with_actions
+from ahpgen.comparison.handlers.choices import handle_choices
+from ahpgen.comparison.handlers.constants import handle_constants
+from ahpgen.comparison.handlers.constraints import handle_constraints
+from ahpgen.comparison.handlers.errors import handle_errors
+from ahpgen.comparison.handlers.fields import handle_fields
+from ahpgen.comparison.handlers.methods import handle_methods
+from ahpgen.comparison.handlers.names import GeneratedNames, handle_generated_names
+from ahpgen.comparison.handlers.operations import handle_operations
+from ahpgen.comparison.handlers.types import handle_types
+from ahpgen.comparison.handlers.unmodelled import handle_unmodelled
+from ahpgen.comparison.walk.fields import Structs
+from ahpgen.comparison.walk.types import Values
 from ahpgen.ir import Peer
+from ahpgen.passes.naming.apply import without_forms
 
 
 def compare(
@@ -21,21 +28,31 @@ def compare(
 
     With `closed`, peers validate with closed bundles, and so refuse whatever is new to them.
     """
-    graph = Graph(facts.with_actions(old, new), facts.with_actions(new, old), closed=closed)
-    facts.compare_methods(graph)
-    compare_operations(graph)
-    facts.compare_errors(graph)
-    facts.compare_actions(graph)
-    facts.compare_constants(graph)
-    _compare_types(graph)
+    # The handlers know which way a field travels, so they report it once, in the source's type.
+    old, new = without_forms(old), without_forms(new)
+    graph = Graph(with_actions(old, new), with_actions(new, old), closed=closed)
+    # These know their own direction, and the walk starts from what they carry.
+    handle_methods(graph)
+    handle_operations(graph)
+    handle_errors(graph)
+    handle_actions(graph)
+    handle_constants(graph)
+    handle_unmodelled(graph)
+
+    _walk_types(graph)
     _enter_actions(graph)
-    _compare_declared_names(graph)
+    spread(graph.entries)
+
+    handle_fields(graph)
+    handle_choices(graph)
+    handle_constraints(graph)
+    handle_types(graph)
     if names:
-        compare_generated_names(graph, names)
-    return conclude(graph)
+        handle_generated_names(graph, names)
+    return worst_first(graph.findings())
 
 
-def _compare_types(graph: Graph) -> None:
+def _walk_types(graph: Graph) -> None:
     """Outer types go first, so that a member of a union is compared as one."""
     _drain(graph)
     names = sorted(
@@ -68,35 +85,7 @@ def _enter_actions(graph: Graph) -> None:
         before, after = graph.old.actions.get(old), graph.new.actions.get(new)
         if before and after:
             is_shared = before.client_dispatchable and after.client_dispatchable
-            flows = [Flow(Peer.CLIENT, asks=True)] if is_shared else [Flow(Peer.HOST)]
+            flows = [Flow(Peer.CLIENT, is_request=True)] if is_shared else [Flow(Peer.HOST)]
             if graph.new.protocol.action_union not in graph.new.carried:
                 flows.append(Flow(Peer.HOST))
             graph.entry(pairs[0].site, *flows).children.update(dict.fromkeys(pairs, True))
-
-
-def _compare_declared_names(graph: Graph) -> None:
-    def entry(name: str, old: bool = False) -> tuple[Pair, Site]:
-        site = Site(name, (graph.old if old else graph.new).types[name].span, old=old)
-        return graph.entry(site), site
-
-    for before, after in graph.successors.items():
-        pair, site = entry(after)
-        note_deprecation(graph, pair, graph.old.types[before].doc, graph.new.types[after].doc, site)
-        if before != after:
-            graph.note(pair, rules.TYPE_RENAMED, site, f"{code(before)} is now called {site}.")
-
-    errors = {each.enum for each in graph.new.protocol.error_codes}
-    for name in graph.new.roots:
-        if name not in graph.predecessors and name not in graph.new.bases and name not in errors:
-            pair, site = entry(name)
-            graph.note(pair, rules.TYPE_ADDED, site, f"{site} is a new type.")
-
-    gone = [name for name in graph.old.declared if name not in graph.successors]
-    inside = (
-        t for name in gone if name in graph.old.roots for t in ir.types_in(graph.old.types[name])
-    )
-    explained = graph.old.reach([*graph.dropped, *inside])
-    for name in gone:
-        if name not in explained or name in graph.old.roots:
-            pair, site = entry(name, old=True)
-            graph.note(pair, rules.TYPE_REMOVED, site, f"The type {site} was removed.")

@@ -1,6 +1,8 @@
 """What a comparison reports."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ahpgen.backend.markdown import code
 from ahpgen.comparison.rules import Rule
@@ -29,23 +31,48 @@ class Site:
 
     @property
     def name(self) -> str:
-        return self.type + ("." if self.field[:1] not in ("", "[") else "") + self.field
+        if not self.field or self.field.startswith("["):
+            return self.type + self.field
+        return f"{self.type}.{self.field}"
 
     def __str__(self) -> str:
         return code(self.name) + (f" (with {code(self.variant)})" if self.variant else "")
 
 
+class Endpoint(NamedTuple):
+    """An HTTP operation or a JSON-RPC method."""
+
+    title: str
+    """Such as `GET /pets/{id}`, or a method's name."""
+    name: str
+    """An operation's `operationId`, or again a method's name."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     rule: Rule
+    """Its `impact` is the finding's class, after the config has had its say."""
     site: Site
     message: str
     """One sentence. Whatever it quotes from a source is in a Markdown code span."""
     breaks: frozenset[Peer] = frozenset()
     """The peers whose old versions cannot work with a new one."""
+    reaches: tuple[Endpoint, ...] = ()
+    """The operations and methods that carry what changed."""
     accepted: str | None = None
     """The config's reason for letting it pass."""
 
     @property
     def victims(self) -> str:
         return " and ".join(f"old {peer}s" for peer in Peer if peer in self.breaks)
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    """By class, and then in source order."""
+
+    def order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
+        span = finding.site.span
+        place = (finding.site.old, span.source.path, span.line, span.column)
+        return (finding.rule.impact.rank, *place, finding.message)
+
+    return sorted(findings, key=order)

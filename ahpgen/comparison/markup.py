@@ -11,7 +11,8 @@ _MENTION = re.compile(r"(?<!\w)@(?=\w)")
 
 def sentence(raw: str) -> str:
     line = markdown.visible(raw).replace("\n", " ")
-    parts, start = [], 0
+    parts = []
+    start = 0
     for span in _CODE_SPAN.finditer(line):
         parts += [_plain(line[start : span.start()]), span[0]]
         start = span.end()

@@ -63,7 +63,9 @@ _READERS, _SENDERS, _BOTH = Hurts.READERS, Hurts.SENDERS, Hurts.BOTH
 
 # Fields
 REQUIRED_FIELD_ADDED = _wire("required-field-added", _SENDERS, "A new field must be present.")
-REQUIRED_FIELD_REMOVED = _wire("required-field-removed", _READERS, "A required field is gone.")
+REQUIRED_FIELD_REMOVED = _wire(
+    "required-field-removed", _READERS, "A required field is gone. In a request, that breaks both."
+)
 REQUEST_FIELD_REMOVED = _wire(
     "request-field-removed", _SENDERS, "An optional field of a request is gone, and so is ignored."
 )
@@ -81,12 +83,32 @@ FIELD_FORBIDDEN = _wire("field-forbidden", _SENDERS, "A key that was unknown may
 FIELD_RENAMED = _wire("field-renamed", _BOTH, "A field has another key.")
 FIELD_MADE_REQUIRED = _wire("field-made-required", _SENDERS, "A field can no longer be absent.")
 FIELD_MADE_OPTIONAL = _wire("field-made-optional", _READERS, "A field can now be absent.")
+FIELD_MADE_READ_ONLY = _wire(
+    "field-made-read-only", _SENDERS, "A request's field is now `readOnly`."
+)
+FIELD_MADE_WRITE_ONLY = _wire(
+    "field-made-write-only", _READERS, "A response's field is now `writeOnly`."
+)
+FIELD_ACCESS_CHANGED = _safe(
+    "field-access-changed", "`readOnly` or `writeOnly` came or went, and no message loses by it."
+)
+REQUEST_DEFAULT_CHANGED = _wire(
+    "request-default-changed",
+    _SENDERS,
+    "A request that leaves a field out now asks for another value.",
+)
+DEFAULT_CHANGED = _safe(
+    "default-changed", "A default is new or gone, or changed where no request relies on it."
+)
 
 # Values
 TYPE_CHANGED = _wire("type-changed", _BOTH, "Each side refuses values of the other.")
 TYPE_WIDENED = _wire("type-widened", _READERS, "A type takes values that it used to refuse.")
 TYPE_NARROWED = _wire("type-narrowed", _SENDERS, "A type refuses values that it used to take.")
 TYPE_RESTATED = _code("type-restated", "Another type takes the same values.")
+ORDER_CHANGED = _wire(
+    "order-changed", _BOTH, "Placeholders, positional params or labelled items changed places."
+)
 NULL_ALLOWED = _wire("null-allowed", _READERS, "A value can now be null.")
 NULL_REFUSED = _wire("null-refused", _SENDERS, "A value can no longer be null.")
 NULL_MEANING_CHANGED = _code(
@@ -144,9 +166,27 @@ METHOD_RENAMED = _wire("method-renamed", _BOTH, "A method has another name.")
 METHOD_KIND_CHANGED = _wire(
     "method-kind-changed", _BOTH, "A request became a notification, or the reverse."
 )
-OPERATION_ADDED = _safe("operation-added", "There is a new HTTP operation.")
+OPERATION_ADDED = _safe("operation-added", "There is a new HTTP operation or AsyncAPI channel.")
 OPERATION_REMOVED = _wire("operation-removed", _SENDERS, "An HTTP operation is gone.")
 OPERATION_MOVED = _wire("operation-moved", _BOTH, "An operation has another method or path.")
+OPERATION_RENAMED = _code("operation-renamed", "An operation has another `operationId`.")
+PARAMETER_RENAMED = _code(
+    "parameter-renamed", "A path's placeholder, or a positional param, has another name."
+)
+SERIALIZATION_CHANGED = _wire(
+    "serialization-changed", _BOTH, "A parameter, header or form field is spelled another way."
+)
+SERVER_REMOVED = _wire("server-removed", _SENDERS, "An operation is no longer served at a URL.")
+SERVER_ADDED = _safe("server-added", "An operation is served at one more URL.")
+SECURITY_TIGHTENED = _wire(
+    "security-tightened", _SENDERS, "Credentials or scopes that were enough no longer are."
+)
+SECURITY_LOOSENED = _safe("security-loosened", "Other credentials, or fewer, are enough too.")
+SECURITY_SCHEME_CHANGED = _wire(
+    "security-scheme-changed", _SENDERS, "A credential is sent or obtained in another way."
+)
+SECURITY_SCHEME_EXTENDED = _safe("security-scheme-extended", "A scheme has a new flow or scope.")
+SECURITY_SCHEME_RENAMED = _code("security-scheme-renamed", "A scheme has another name.")
 RESPONSE_ADDED = _safe("response-added", "An operation lists a new status.")
 RESPONSE_REMOVED = _code("response-removed", "An operation no longer lists a status of failure.")
 SUCCESS_RESPONSE_REMOVED = _wire(
@@ -176,6 +216,12 @@ CONSTANT_CHANGED = _code("constant-changed", "A constant has another value.")
 CONSTANT_RENAMED = _code("constant-renamed", "A constant has another name.")
 CONSTANT_REMOVED = _code("constant-removed", "A constant is gone.")
 
+# What no model holds
+NOT_COMPARED = _wire(
+    "not-compared", _BOTH, "A possible break: something changed that the diff cannot judge."
+)
+EXTENSION_CHANGED = _safe("extension-changed", "An `x-` extension of another tool changed.")
+
 # Generated code
 GENERATED_NAME_REMOVED = _code(
     "generated-name-removed", "A name is gone from a target, and no other finding accounts for it."
@@ -185,10 +231,13 @@ GENERATED_NAME_REUSED = _code("generated-name-reused", "A name now stands for so
 
 # The version gate
 VERSION_NOT_BUMPED = _gate(
-    "version-not-bumped", "A wire break needs a new minor version before 1.0, and a major after."
+    "version-not-bumped",
+    "A wire break needs a new major version, a minor before 1.0, or a later date.",
 )
 VERSION_DECREASED = _gate("version-decreased", "The version cannot go down.")
-VERSION_INVALID = _gate("version-invalid", "Both sides need a version, as `MAJOR.MINOR.PATCH`.")
+VERSION_INVALID = _gate(
+    "version-invalid", "Both sides need a version: `MAJOR.MINOR.PATCH`, or a date."
+)
 ACTION_SINCE_MISSING = _gate("action-since-missing", "A new action needs its `@since` version.")
 ACTION_SINCE_WRONG = _gate(
     "action-since-wrong", "That version lies after the old one, and not after the new one."

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from ahpgen import ir
-from ahpgen.comparison.changes.checks import KEYS, KeyRule, checks_of
+from ahpgen.comparison.constraints.checks import KEYS, KeyRule, checks_of
 from ahpgen.comparison.findings import Site
 from ahpgen.constraints.rules import copy_name, reached
 from ahpgen.constraints.typed import to_rules
@@ -33,10 +33,10 @@ class Side:
         self.actions = {name: action for action in protocol.actions for name in action.structs}
         self.action_tags = {action.tag for action in protocol.actions}
         # Each of these is asked once for every member or field of a type that may be large.
-        self.atoms = cache(self._atoms)
+        self._atoms_by_name = cache(lambda name: self._atoms(ir.Ref(name)))
         self.atom_set = cache(lambda type_: frozenset(self.atoms(type_)))
         self.atoms_of_kind = cache(lambda type_, kind: self.of_kind(self.atoms(type_), kind))
-        self.switch = cache(self._switch)
+        self.tagged_union = cache(self._tagged_union)
         self.outlines = cache(self._outlines)
         self.are_actions = cache(frozenset(map(ir.Ref, self.actions)).issuperset)
         self._fields = cache(self._fields_by_name)
@@ -61,9 +61,22 @@ class Side:
         struct = self.struct(ir.Ref(name))
         return {field.name: field for field in struct.fields} if struct else {}
 
+    def usage(self, field: ir.Field) -> ir.Usage:
+        """The field's own, and what the types that it names add to that."""
+        usage = field.usage
+        inner = field.type.inner if isinstance(field.type, ir.Nullable) else field.type
+        for named in (each.usage for each in self.chain(inner) if each.usage != ir.ANY_USAGE):
+            usage = ir.Usage(
+                default=usage.default or named.default,
+                read_only=usage.read_only or named.read_only,
+                write_only=usage.write_only or named.write_only,
+            )
+        return usage
+
     def refuses_key(self, struct: ir.Struct, key: str) -> bool:
         """Whether its source is closed, as by `additionalProperties: false`, and lacks the key."""
-        return not all(rule.knows(key) for rule in self._key_rules(struct.name))
+        rules = self._key_rules(struct.name) if struct.constraints else ()
+        return not all(rule.knows(key) for rule in rules)
 
     def _closed_key_rules(self, name: str) -> list[KeyRule]:
         checks = (each for each in checks_of(self.types[name]) if not each.path)
@@ -76,8 +89,12 @@ class Side:
         found = self.protocol.declaration(resolved)
         return found.members if isinstance(found, ir.Union) else ()
 
-    def _atoms(self, type_: Type) -> tuple[Type, ...]:
+    def atoms(self, type_: Type) -> tuple[Type, ...]:
         """Its alternatives at any depth, none of which is an alias or a choice."""
+        # Only by name: tuples with different labels are equal, and a cache would mix them up.
+        return self._atoms_by_name(type_.name) if isinstance(type_, ir.Ref) else self._atoms(type_)
+
+    def _atoms(self, type_: Type) -> tuple[Type, ...]:
         if parts := self.parts(type_):
             return tuple(dict.fromkeys(atom for part in parts for atom in self.atoms(part)))
         resolved = self.protocol.resolve(type_)
@@ -88,12 +105,16 @@ class Side:
     def of_kind(self, atoms: Iterable[Type], kind: Kind) -> list[Type]:
         return [atom for atom in atoms if kind in self.protocol.kinds(atom)]
 
-    def _switch(self, type_: Type) -> ir.Switch | None:
+    def switch(self, type_: Type) -> ir.Switch | None:
         """How a type tells its objects apart, if it does so by a tag."""
+        union = self.tagged_union(type_)
+        return union.switch if union else None
+
+    def _tagged_union(self, type_: Type) -> ir.Union | None:
         found = self.protocol.declaration(type_)
         if isinstance(found, ir.Union) and found.switch:
-            return found.switch
-        return next(filter(None, map(self.switch, self.parts(type_))), None)
+            return found
+        return next(filter(None, map(self.tagged_union, self.parts(type_))), None)
 
     def _outlines(self, type_: Type) -> tuple[ir.Outline, ...]:
         """How a type tells known objects from unknown ones, if it is open and has no tag."""
@@ -137,16 +158,14 @@ class Side:
                 return f"({inner})[]" if " | " in inner else f"{inner}[]"
             case ir.MapOf(value, keyed) if keyed:
                 shown = [f"[{it.written}]: {self.spell(it.type, depth - 1)}" for it in keyed]
-                shown += [f"[string]: {self.spell(value, depth - 1)}"] * (
-                    value is not Primitive.ANY
-                )
+                if value is not Primitive.ANY:
+                    shown.append(f"[string]: {self.spell(value, depth - 1)}")
                 return f"{{{'; '.join(shown)}}}"
             case ir.MapOf(value):
                 return f"Record<string, {self.spell(value, depth - 1)}>"
             case ir.TupleOf(items, required, rest, middle, last):
-                shown = [
-                    self.spell(x, depth - 1) + "?" * (i >= required) for i, x in enumerate(items)
-                ]
+                shown = [self.spell(each, depth - 1) for each in items[:required]]
+                shown += (f"{self.spell(each, depth - 1)}?" for each in items[required:])
                 shown += [f"...{self.spell(ir.ArrayOf(middle or rest), depth)}"] if rest else []
                 shown += (self.spell(each, depth - 1) for each in last)
                 return f"[{', '.join(shown)}]"
@@ -257,6 +276,15 @@ class Side:
         parts += (type_ for each in self.protocol.operations for type_ in each.types)
         return list(filter(None, [*parts, *(error.data for error in self.protocol.error_codes)]))
 
+    @cached_property
+    def call_names(self) -> set[ir.Scalar]:
+        """The names of the methods, and the error codes."""
+        return {*(name for _, name in self.methods), *(it.code for it in self.protocol.error_codes)}
+
+    def is_index(self, holder: Type) -> bool:
+        """Whether nothing carries a type, so that it may only list methods, errors or actions."""
+        return isinstance(holder, ir.Ref) and holder.name not in self.carried
+
     def reach(self, types: Iterable[Type], known: Container[str] = ()) -> set[str]:
         """The declarations that these types use, at any depth, short of those `known`."""
         found: set[str] = set()
@@ -271,6 +299,10 @@ class Side:
     @cached_property
     def carried(self) -> set[str]:
         return self.reach(self.payloads)
+
+    @cached_property
+    def in_operations(self) -> set[str]:
+        return self.reach(type_ for each in self.protocol.operations for type_ in each.types)
 
     @cached_property
     def used_whole(self) -> set[str]:
@@ -289,7 +321,8 @@ class Side:
         }
         roots = {name: each for name, each in self.declared.items() if name not in used}
         covered = self.carried | self.reach(map(ir.Ref, roots))
-        starts, seen = [], set(covered)
+        starts = []
+        seen = set(covered)
         for name in (each for each in self.declared if each not in seen):
             starts.append(name)
             seen |= self.reach([ir.Ref(name)], seen)
@@ -324,9 +357,18 @@ def spell_value(value: ir.Json) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def is_same_value(one: ir.Json, two: ir.Json) -> bool:
+    """As in JSON, `1.0` is `1` and `true` is not."""
+    if isinstance(one, dict) and isinstance(two, dict):
+        return one.keys() == two.keys() and all(is_same_value(one[key], two[key]) for key in one)
+    if isinstance(one, list) and isinstance(two, list):
+        return len(one) == len(two) and all(map(is_same_value, one, two))
+    return one == two and isinstance(one, bool) == isinstance(two, bool)
+
+
 def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
 
 
 def _listed(separator: str, items: list[str]) -> str:
-    return separator.join(items[:_MOST_SPELLED] + ["..."] * (len(items) > _MOST_SPELLED))
+    return separator.join(items if len(items) <= _MOST_SPELLED else [*items[:_MOST_SPELLED], "..."])

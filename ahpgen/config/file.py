@@ -38,11 +38,16 @@ def find_config(start: Path) -> Path | None:
 
 
 def load_config(
-    file: Path, *, targets: Collection[str] | None = None, rules: Collection[str] | None = None
+    file: Path,
+    *,
+    targets: Collection[str] | None = None,
+    rules: Collection[str] | None = None,
+    is_past: bool = False,
 ) -> Config:
     """Read a config, or raise `InputError` with all that is wrong in it.
 
     Later layers know which `targets` and diff `rules` there are. Without those, any name passes.
+    One that `is_past` is from a commit, and may name files and targets that are not here.
     """
     if file.is_dir():
         file = config_in(file) or file / CONFIG_NAME
@@ -56,6 +61,7 @@ def load_config(
         return Path(os.path.normpath(folder / path.replace("\\", "/")))
 
     sources = tuple(map(locate, _texts(settings["sources"])))
+    diff = settings.get("diff", {})
     notes = settings.get("changelog", {})
     changelog = locate(notes.get("file", DEFAULT_CHANGELOG))
     fragments = notes.get("fragments")
@@ -94,10 +100,14 @@ def load_config(
             name: settings[name] for name in (*TARGET_SETTINGS, *sections) if name in settings
         },
         metadata=read_metadata(settings.get("metadata", {}), document, report),
-        accepted=tuple(AcceptedBreak(**one) for one in settings.get("diff", {}).get("accept", [])),
+        accepted=tuple(AcceptedBreak(**one) for one in diff.get("accept", [])),
+        protect=diff.get("protect", "both"),
+        rule_classes=diff.get("rules", {}),
         changelog=changelog,
         fragments=locate(fragments) if fragments else changelog.parent / DEFAULT_FRAGMENTS,
     )
+    if is_past:
+        return config
     _check_paths_and_package(config, document, report)
     if targets is not None:
         _check_targets(settings.get("targets", ()), targets, document, report)
@@ -160,10 +170,14 @@ def _check_rules(
     config: Config, known: Collection[str], document: Document, report: Report
 ) -> None:
     for index, accepted in enumerate(config.accepted):
-        if accepted.rule not in known:
+        if not any(map(accepted.has_rule, known)):
             hint = did_you_mean(accepted.rule, known) or "`ahpgen diff --rules` lists them."
             span = document.span(["diff", "accept", index, "rule"])
             report.error(f"no rule is named `{accepted.rule}`", span, hint)
+    for rule in (each for each in config.rule_classes if each not in known):
+        hint = did_you_mean(rule, known) or "`ahpgen diff --rules` lists them."
+        span = document.span(["diff", "rules", rule], key=True)
+        report.error(f"no rule is named `{rule}`", span, hint)
 
 
 def _path_from(start: Path, file: Path) -> str:

@@ -1,5 +1,6 @@
 """The settings of one run, and the rules for package names."""
 
+import glob
 import keyword
 import os
 import re
@@ -7,6 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +22,22 @@ _FALLBACK_PACKAGE = "protocol_types"
 
 @dataclass(frozen=True)
 class AcceptedBreak:
-    """A finding of `ahpgen diff` that is let pass."""
+    """Findings of `ahpgen diff` that are let pass. `rule` and `at` are patterns."""
 
     rule: str
     at: str
     reason: str
+
+    def has_rule(self, rule: str) -> bool:
+        return _matches(self.rule, rule)
+
+    def is_at(self, name: str) -> bool:
+        return _matches(self.at, name)
+
+
+def _matches(pattern: str, name: str) -> bool:
+    """Only `*` is special, as sites have brackets and URLs have `?`. `[*]` is a map's values."""
+    return fnmatchcase(name, re.sub(r"\[\*\]|[\[?]", lambda found: glob.escape(found[0]), pattern))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +52,10 @@ class Config:
     """Each target's own section, by target."""
     metadata: Metadata = field(default_factory=Metadata)
     accepted: tuple[AcceptedBreak, ...] = ()
+    protect: str = "both"
+    """Whose old versions `diff` must not see broken: `clients`, `hosts` or `both`."""
+    rule_classes: Mapping[str, str] = field(default_factory=dict)
+    """Another class for some of its rules, by id."""
     changelog: Path = Path(DEFAULT_CHANGELOG)
     fragments: Path = Path(DEFAULT_FRAGMENTS)
     file: Path | None = None

@@ -18,6 +18,16 @@ _ACCEPTED_BREAK: Schema = {
     "required": ["rule", "at", "reason"],
     **_section({"rule": _TEXT, "at": _TEXT, "reason": {"type": "string", "pattern": r"\S"}}),
 }
+_DIFF = _section(
+    {
+        "protect": {"enum": ["clients", "hosts", "both"]},
+        "rules": {
+            "type": "object",
+            "additionalProperties": {"enum": ["wire", "code", "compatible"]},
+        },
+        "accept": {"type": "array", "items": _ACCEPTED_BREAK},
+    }
+)
 _METADATA = _section(
     {**dict.fromkeys(["version", "description", "license", "url"], _TEXT), "authors": _TEXTS}
 )
@@ -104,7 +114,7 @@ CONFIG_SCHEMA: Schema = {
             "rpc": _RPC,
             "templates": _TEXT,
             "metadata": _METADATA,
-            "diff": _section({"accept": {"type": "array", "items": _ACCEPTED_BREAK}}),
+            "diff": _DIFF,
             "changelog": _section({"file": _TEXT, "fragments": _TEXT}),
             **TARGET_SETTINGS,
         }

@@ -22,6 +22,7 @@ from ahpgen.frontends.json_schema.resolve.nodes import Node
 from ahpgen.frontends.json_schema.resolve.overrides import Overrides
 from ahpgen.frontends.json_schema.resolve.references import Library
 from ahpgen.frontends.json_schema.resolve.selection import Selection
+from ahpgen.frontends.unmodelled.reader import read_unmodelled
 from ahpgen.ir import Api, Primitive
 from ahpgen.options import ReadOptions
 from ahpgen.sources import display_path
@@ -77,6 +78,7 @@ def read_json_schemas(
         left_out=selection.left_out if selection else [],
         unread=selection.names if selection and options.include else set(),
         overridden=overrides.used,
+        unmodelled=read_unmodelled(catalog) if options.keep_unmodelled else {},
     )
 
 

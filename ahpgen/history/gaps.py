@@ -8,8 +8,6 @@ from ahpgen.diagnostics import Diagnostic
 from ahpgen.history.repository import Repository
 from ahpgen.history.snapshot import Snapshot
 
-_DEPENDENCY_FILES = ("package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
-_INSTALLED = re.compile(r"(?:.*/)?node_modules/((?:@[^/]+/)?[^/]+)/")
 _FETCH = "Run `git submodule update --init --recursive`, and `git fetch` in the submodule."
 
 
@@ -52,22 +50,6 @@ def read_from_today(snapshot: Snapshot, ref: str, paths: Iterable[str]) -> Itera
                     "An absolute path or an installed package leads to it. Compare two checkouts."
                 )
                 yield Diagnostic(f"cannot read {name} as it was at {ref}", hint=hint)
-
-
-def installed_packages(
-    repository: Repository, commit: str, ref: str, paths: Iterable[str]
-) -> Iterator[Diagnostic]:
-    """Warn if types come from packages that may have been other versions at the commit."""
-    packages = sorted({found[1] for path in paths if (found := _INSTALLED.match(path))})
-    if packages and repository.differs(commit, [f"*{name}" for name in _DEPENDENCY_FILES]):
-        message = (
-            f"changes inside {', '.join(packages)} are not seen: the dependencies differ at {ref}, "
-            "but both sides read what is installed now"
-        )
-        hint = (
-            "To see them, install that commit's packages in a second checkout and compare folders."
-        )
-        yield Diagnostic(message, hint=hint, severity="warning")
 
 
 def _overlap(one: str, two: str) -> bool:

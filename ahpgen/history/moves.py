@@ -22,9 +22,17 @@ class Past:
         self._config_file = config_file
 
     def former_sources(self, sources: Sequence[Path]) -> list[Path]:
-        """Sources that have since moved away, as the commit's own config or else git tells."""
-        listed = [path for path in self.configured("sources") if not path.exists()]
-        return listed or [former for each in sources if (former := self._moved_from(each))]
+        """Those of the commit's own config. Without one, today's, wherever git says they were."""
+        listed = list(self.configured("sources"))
+        return listed or [self._moved_from(each) or each for each in sources]
+
+    @cached_property
+    def config_file(self) -> Path | None:
+        """Where the config was, if the commit has it."""
+        if self._config_file is None or not self._is_inside(self._config_file):
+            return None
+        file = self._moved_from(self._config_file) or self._config_file
+        return file if self._repository.holds(self._commit, file) else None
 
     def configured(self, *keys: str) -> Iterator[Path]:
         """The paths in the repository that the commit's own config had under these keys."""
@@ -39,9 +47,8 @@ class Past:
 
     @cached_property
     def _config(self) -> tuple[Path, Any]:
-        if self._config_file is None or not self._is_inside(self._config_file):
+        if (file := self.config_file) is None:
             return Path(), None
-        file = self._moved_from(self._config_file) or self._config_file
         content = self._repository.read(self._commit, file)
         try:
             return file.parent, load_document(decode_source(file.name, content)).value

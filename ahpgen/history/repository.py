@@ -108,7 +108,9 @@ class Repository:
             # This makes a partial clone fetch them together, where `cat-file` asks one by one.
             self._git("pack-objects", "--stdout", "--window=0", given=sorted(missing))
         wanted = sorted(ids)
-        batch, start, found = self._git("cat-file", "--batch", given=wanted), 0, {}
+        batch = self._git("cat-file", "--batch", given=wanted)
+        start = 0
+        found = {}
         for id_ in wanted:
             body = batch.index(b"\n", start) + 1
             size = batch[start:body].split()[-1]
@@ -131,10 +133,6 @@ class Repository:
         command = ("diff-tree", "-r", before, after) if after else ("diff-index", before)
         names = self._fields(*command, "--name-only", "--diff-filter=D", "--")
         return [self.root / name for name in names]
-
-    def differs(self, commit: str, patterns: Sequence[str]) -> bool:
-        """Whether a tracked file of such a name now has other content than at a commit."""
-        return bool(self._fields("diff-index", "--numstat", commit, "--", *patterns, glob=True))
 
     def moves_since(self, commit: str, patterns: Sequence[str]) -> dict[Path, Path]:
         """For each tracked file of such a name that has moved, where it was."""

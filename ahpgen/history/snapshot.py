@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
+from ahpgen.history.links import make_links
 from ahpgen.history.repository import Entry, Repository
-from ahpgen.output.files import scratch_tree
 
 SUFFIXES = (".ts", ".mts", ".cts", ".tsx", ".json", ".yaml", ".yml")
 PACKAGES = "node_modules"
+DEPENDENCY_FILES = (
+    *("package.json", "package-lock.json", "npm-shrinkwrap.json"),
+    *("pnpm-lock.yaml", "yarn.lock", "bun.lock"),
+)
 
 
 @dataclass
@@ -29,7 +34,7 @@ class Snapshot:
         readable = [
             each
             for each in entries
-            if not each.is_submodule and (each.is_link or each.name.lower().endswith(SUFFIXES))
+            if not each.is_submodule and (each.is_link or _is_wanted(each.name))
         ]
         contents = repository.contents(commit, {each.id for each in readable})
         for entry in readable:
@@ -79,8 +84,18 @@ def copy_of(
     snapshot = Snapshot(repository.root)
     snapshot.add_commit(repository, commit)
     snapshot.add_installed_packages(sources)
-    with scratch_tree(snapshot.files, snapshot.links) as root:
+    with TemporaryDirectory(prefix="ahpgen-") as folder:
+        root = Path(folder).resolve()
+        for name, content in snapshot.files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(content)
+        # Links come last, so that nothing is written through one.
+        make_links(root, snapshot.links, _is_wanted)
         yield root, snapshot
+
+
+def _is_wanted(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES + DEPENDENCY_FILES)
 
 
 def _packages_in(folder: Path) -> Iterator[Path]:

@@ -82,6 +82,7 @@ from ahpgen.ir.types import (
     map_names,
     names_in,
 )
+from ahpgen.ir.unmodelled import Unmodelled
 from ahpgen.ir.usage import ANY_USAGE, Default, Usage
 from ahpgen.ir.values import Json, Kind, Scalar, kind_of
 
@@ -161,6 +162,7 @@ __all__ = [
     "TupleOf",
     "Type",
     "Union",
+    "Unmodelled",
     "Usage",
     "inner_types",
     "kind_of",

@@ -39,6 +39,8 @@ class NamedType(Named):
     """The source wrote it inline, so the name is ours."""
     constraints: Constraints = UNCONSTRAINED
     usage: Usage = ANY_USAGE
+    form_of: str | None = field(default=None, compare=False)
+    """The type that this is a copy of, with what does not travel one way made optional."""
 
 
 class Presence(StrEnum):

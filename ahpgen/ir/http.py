@@ -56,6 +56,8 @@ class Parameter:
     serialization: Serialization
     media_type: str | None = None
     """If it has one, the value is written as that, and `serialization` does not apply."""
+    ignored: bool = False
+    """The specification gives it no effect, as with a header called `Accept`."""
     span: Span = field(compare=False)
 
 

@@ -33,6 +33,7 @@ from ahpgen.ir.types import (
     TupleOf,
     Type,
 )
+from ahpgen.ir.unmodelled import PartKey, Unmodelled
 from ahpgen.ir.values import Json, Kind, kind_of
 from ahpgen.secrets import SecretRule
 
@@ -73,6 +74,8 @@ class Protocol:
     action_union: str | None = None
     version: str | None = None
     left_out: tuple[Omission, ...] = ()
+    unmodelled: Mapping[PartKey, Unmodelled] | None = field(default=None, compare=False, repr=False)
+    """`None` unless the sources were read with `keep_unmodelled`."""
     secrets: SecretRule = field(default_factory=SecretRule)
     """Which keys hold a secret where no field declares them."""
 

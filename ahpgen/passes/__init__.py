@@ -99,6 +99,7 @@ def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -
         action_union=action_union,
         version=facts.version(constants) or next((each.version for each in draft.apis), None),
         left_out=tuple(draft.left_out),
+        unmodelled=draft.unmodelled if options.keep_unmodelled else None,
         secrets=secret_rule(options.sensitive),
     )
     protocol = complete_methods(protocol, flattener.origins, options, report)

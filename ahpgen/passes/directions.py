@@ -97,6 +97,7 @@ class _Splitter:
                 shape=self._form(original.shape),
                 synthetic=True,
                 variant_of=key,
+                is_form=True,
             )
 
     def _form(self, shape: Shape) -> Shape:

@@ -150,6 +150,9 @@ class Flattener:
             "usage": site.usage,
             "deprecated": site.doc.get("deprecated"),
             "synthetic": site.home.synthetic or not site.declared,
+            "form_of": self._names.get(site.home.variant_of or "")
+            if site.declared and site.home.is_form
+            else None,
         }
 
     def _origin(self, site: Site) -> Origin:

@@ -82,7 +82,8 @@ class Changelog:
         edits += [(each.index + 1, self._end(each), [""]) for each in pending]
         for start, end, block in sorted(edits, key=lambda edit: edit[:2], reverse=True):
             before, after = _trimmed(lines[:start], head=False), _trimmed(lines[end:])
-            lines = [*before, "", *_trimmed(block), *[""] * any(block), *after]
+            middle = [*_trimmed(block), ""] if any(block) else []
+            lines = [*before, "", *middle, *after]
         return with_release_links("\n".join(_trimmed(lines)), version) + "\n"
 
     def _end(self, heading: Heading | None) -> int:
@@ -124,7 +125,8 @@ def _trimmed(lines: Sequence[str], *, head: bool = True) -> list[str]:
 
 def _outside_fences(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The lines that are in no code block or HTML comment, where a heading is only an example."""
-    fence, in_comment = "", False
+    fence = ""
+    in_comment = False
     for index, line in enumerate(lines):
         found = _FENCE.match(line)
         if in_comment or (not fence and line.lstrip().startswith("<!--")):

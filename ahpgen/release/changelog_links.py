@@ -3,7 +3,9 @@
 import re
 
 _COMPARISON = re.compile(r"(?P<base>\S*/compare/)(?P<old>\S+?)(?P<dots>\.{2,3})(?P<new>[^\s?#)>]+)")
-_VERSION_IN_TAG = re.compile(r"\d+(?:\.\d+)+(?:[-+][\w.+-]*)?$")
+_VERSION_IN_TAG = re.compile(
+    r"(?:\d{4}-\d\d-\d\d(?:[.+-][\w.+-]*)?|\d+(?:\.\d+)+(?:[-+][\w.+-]*)?)$"
+)
 
 
 def with_release_links(text: str, version: str) -> str:

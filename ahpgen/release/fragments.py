@@ -2,27 +2,20 @@
 
 import json
 import os
-import re
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from ahpgen.backend.markdown import paragraph
-from ahpgen.comparison.findings import Finding
 from ahpgen.comparison.markup import sentence
-from ahpgen.comparison.rules import Impact
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents import Document, load_json
 from ahpgen.sources import display_path, in_order, read_source
 from ahpgen.wording import did_you_mean
 
 TYPES = ("added", "changed", "deprecated", "removed", "fixed", "security")
-_KEYS = ("type", "message", "targets", "issues")
-_LONGEST_SLUG = 80
-_DATED = re.compile(r"^\d{8}-")
+_KEYS = ("type", "message", "targets", "issues", "details", "covers")
 
 
 @dataclass(frozen=True)
@@ -32,19 +25,27 @@ class Fragment:
     message: str
     targets: tuple[str, ...] = ()
     issues: tuple[int, ...] = ()
+    details: tuple[str, ...] = ()
+    """The items of a list below the message."""
+    covers: tuple[str, ...] = ()
+    """The ids of the findings that it was drafted for, if there were several."""
 
     @property
     def entry(self) -> str:
-        """Its line in the changelog."""
+        """Its item in the changelog."""
         scope = f"{', '.join(self.targets)}: " if self.targets else ""
         issues = f" ({', '.join(f'#{each}' for each in self.issues)})" if self.issues else ""
-        return f"- {paragraph(sentence(scope + self.message))}{issues}"
+        details = "".join(f"\n  - {paragraph(sentence(each))}" for each in self.details)
+        return f"- {paragraph(sentence(scope + self.message))}{issues}{details}"
 
     @property
     def content(self) -> bytes:
-        text = json.dumps(
-            {"type": self.type, "message": self.message}, indent=2, ensure_ascii=False
-        )
+        value: dict[str, object] = {"type": self.type, "message": self.message}
+        if self.details:
+            value["details"] = self.details
+        if self.covers:
+            value["covers"] = " ".join(self.covers)
+        text = json.dumps(value, indent=2, ensure_ascii=False)
         return f"{text}\n".encode(errors="backslashreplace")
 
 
@@ -68,8 +69,16 @@ def read_fragments(folder: Path) -> list[Fragment]:
         report.extend(faults)
         if not faults:
             value: Any = document.value
-            lists = (tuple(value.get(key, ())) for key in ("targets", "issues"))
-            fragments.append(Fragment(path, value["type"], value["message"].strip(), *lists))
+            fragment = Fragment(
+                path,
+                value["type"],
+                value["message"].strip(),
+                targets=tuple(value.get("targets", ())),
+                issues=tuple(value.get("issues", ())),
+                details=tuple(value.get("details", ())),
+                covers=tuple(value.get("covers", "").split()),
+            )
+            fragments.append(fragment)
     report.raise_on_error()
     return fragments
 
@@ -94,6 +103,9 @@ def _faults(document: Document) -> Iterator[Diagnostic]:
         yield Diagnostic("`message` starts with a bullet", span, "The changelog adds that.")
     yield from _list_faults(document, "targets", "names", _is_line)
     yield from _list_faults(document, "issues", "whole numbers from 1", _is_issue)
+    yield from _list_faults(document, "details", "lines of text", _is_line)
+    if not isinstance(value.get("covers", ""), str):
+        yield Diagnostic("`covers` must be text, as `draft` wrote it", document.span(["covers"]))
 
 
 def _is_line(value: object) -> bool:
@@ -117,34 +129,3 @@ def _list_faults(
             yield Diagnostic(message, document.span([key, index]))
         elif item in items[:index]:
             yield Diagnostic(f"`{key}` lists {item} twice", document.span([key, index]))
-
-
-def draft_fragments(
-    findings: Sequence[Finding], existing: Sequence[Fragment], folder: Path, today: date
-) -> Iterator[Fragment]:
-    """One for each finding that has none. An edited draft is still known by its file's name."""
-    drafted = {_DATED.sub("", each.path.stem) for each in existing}
-    messages = {each.message for each in existing}
-    slugs: set[str] = set()
-    for finding in findings:
-        stem = _slug(f"{finding.site.name} {finding.rule.id} {_subject(finding)}")
-        slug, number = stem, 1
-        while slug in slugs:
-            number += 1
-            slug = f"{stem}-{number}"
-        slugs.add(slug)
-        message = finding.message
-        if finding.rule.impact is Impact.WIRE:
-            message = f"Breaks {finding.victims}: {message}"
-        if slug not in drafted and message not in messages:
-            yield Fragment(folder / f"{today:%Y%m%d}-{slug}.json", finding.rule.section, message)
-
-
-def _subject(finding: Finding) -> str:
-    """Tells apart the findings of one rule at one place, such as two new values of an enum."""
-    return f"{zlib.crc32(finding.message.encode(errors='replace')) % 16**4:04x}"
-
-
-def _slug(text: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    return "-".join(re.findall("[a-z0-9]+", spaced.lower()))[-_LONGEST_SLUG:].lstrip("-")

@@ -1,7 +1,9 @@
 """`git:REF` and the last release, in repositories as people really have them."""
 
 import json
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -68,15 +70,88 @@ def test_a_workspace_package_that_is_only_built(empty, run):
     assert "`core` links to core, so it was read as committed at HEAD" in result.err
 
 
-def test_an_installed_package_stands_in_and_a_new_version_is_said(empty, run):
-    def needs(version):
-        return {"package.json": json.dumps({"dependencies": {"core": version}})}
+LOCKS = {
+    "package.json": '{"dependencies": {"@team/core": "^%s"}}',
+    "package-lock.json": '{"packages": {"node_modules/@team/core": {"version": "%s"}}}',
+    "pnpm-lock.yaml": "packages:\n  '@team/core@%s': {}\n  '@team/core-utils@7.0.0': {}\n",
+    "yarn.lock": '"@team/core@^1.0.0":\n  version "%s"\n',
+    "bun.lock": '{"packages": {"@team/core": ["@team/core@%s"],}}',
+}
+IN_A_PACKAGE = "sources: node_modules/@team/core/index.d.ts"
 
-    save(empty, {**user_of("core"), **needs("1"), "node_modules/core/index.d.ts": CORE})
-    write_tree(empty, needs("1"))
+
+def package(version):
+    manifest = json.dumps({"version": version})
+    folder = "node_modules/@team/core"
+    return {f"{folder}/index.d.ts": CORE, f"{folder}/package.json": manifest}
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+@pytest.mark.parametrize("config", ["sources: api/a.ts", IN_A_PACKAGE])
+def test_an_upgraded_package_fails_until_it_is_accepted(empty, run, lock, config):
+    project = {**user_of("@team/core"), "ahpgen.yaml": config}
+    save(empty, {**project, lock: LOCKS[lock] % "1.51.0", **package("1.51.0")})
+    write_tree(empty, {lock: (LOCKS[lock] % "1.51.0").replace("7.0.0", "8.0.0") + "\n"})
     assert run("diff", "git:HEAD") == (0, "No changes.\n", "")
-    write_tree(empty, needs("2"))
-    assert "warning: changes inside core are not seen" in run("diff", "git:HEAD").err
+
+    write_tree(empty, {lock: LOCKS[lock] % "1.68.0", **package("1.68.0")})
+    result = run("diff", "git:HEAD")
+    assert result.status == 1
+    assert re.match(rf"{lock}:.* `@team/core` changed from `.?1.51.0` to `.?1.68.0`", result.out)
+    assert run("diff", "git:HEAD", "git:HEAD").status == 0
+
+    accept = "diff: {accept: [{rule: not-compared, at: '@team/core', reason: Read its notes.}]}"
+    write_tree(empty, {"ahpgen.yaml": f"{config}\n{accept}"})
+    assert run("diff", "git:HEAD").status == 0
+
+
+def test_a_package_that_is_not_the_locked_one(empty, run):
+    lock = {"package-lock.json": LOCKS["package-lock.json"] % "1.51.0"}
+    save(empty, {**user_of("@team/core"), **lock, **package("1.68.0")})
+    assert "[not-compared]" in run("diff", "git:HEAD").out
+
+
+SETTINGS = {
+    "overrides: {A.id: number}": "type-changed",
+    "tags: {Kind: exhaustive}": "enum-closed",
+    "rename: {A: B}": "type-renamed",
+    "rename: {A.id: key}": "generated-name-removed",
+    "exclude: Kind": "type-widened",
+    "include: Kind": "type-removed",
+}
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_each_side_is_read_with_its_own_config(empty, run, setting):
+    source = "export type Kind = 'a' | 'b'\nexport interface A {id: string; kind: Kind}"
+    save(empty, {"ahpgen.yaml": "sources: a.ts", "a.ts": source})
+    write_tree(empty, {"ahpgen.yaml": f"sources: a.ts\n{setting}"})
+    assert f"[{SETTINGS[setting]}]" in run("diff", "git:HEAD").out
+    save(empty, {})
+    assert run("diff", "git:HEAD").out == "No changes.\n"
+    assert f"[{SETTINGS[setting]}]" in run("diff", "git:HEAD~", "git:HEAD").out
+
+
+def test_a_flag_applies_to_both_sides_and_a_source_may_leave_the_config(empty, run):
+    files = {"a.ts": CORE, "b.ts": "export interface B {}"}
+    save(empty, {"ahpgen.yaml": "sources: [a.ts, b.ts]", **files})
+    assert run("diff", "git:HEAD", "--exclude", "B").out == "No changes.\n"
+    write_tree(empty, {"ahpgen.yaml": "sources: a.ts"})
+    assert "The type `B` was removed." in run("diff", "git:HEAD").out
+
+
+def test_a_commit_is_read_where_no_symbolic_link_can_be_made(empty, run, monkeypatch):
+    files = {**user_of("mid"), "mid/index.ts": "export * from '@team/core'\nexport type M = 1"}
+    save(empty, {**files, **package("1.0.0")})
+    link(empty / "node_modules/mid", "../mid")
+
+    def refuse(*arguments):
+        raise OSError("A required privilege is not held by the client")
+
+    monkeypatch.setattr(Path, "symlink_to", refuse)
+    assert run("diff", "git:HEAD") == (0, "No changes.\n", "")
+    write_tree(empty, {"mid/index.ts": RETYPED_CORE})
+    assert RETYPED in run("diff", "git:HEAD").out
 
 
 def test_a_way_back_into_the_work_tree_is_named(empty, run):

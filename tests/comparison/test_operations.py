@@ -3,18 +3,74 @@
 import pytest
 
 from ahpgen.comparison.compare import compare
+from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
-from tests.comparison.pairs import BOTH, CLIENTS, HOSTS, edit
+from tests.comparison.pairs import BOTH, CLIENTS, HOSTS, brief, edit
 
 NOTE = "{properties: {text: {type: string}}, type: object}"
 JSON = "{content: {application/json: {schema: %s}}}"
 OK = JSON % NOTE
 LOOSENED = JSON % "{properties: {text: {type: string}}, required: [«text→»], type: object}"
 TIGHTENED = JSON % "{properties: {text: {type: string}}, required: [«→text»], type: object}"
+VARIABLE = "{url: 'https://{region}.a.test', variables: {region: {%s}}}"
+SCHEMES = """
+components:
+  securitySchemes:
+    key: {type: apiKey, in: header, name: X-Key}
+    oauth: {type: oauth2, flows: {password: {tokenUrl: /token, scopes: {read: R, write: W}}}}
+"""
 
 
 def get(rest):
     return f"paths: {{/notes: {{get: {{operationId: list, {rest}}}}}}}"
+
+
+def query(parameters):
+    return get(f"parameters: [{parameters}]")
+
+
+def listed(rest):
+    return query(f"{{name: q, in: query, schema: {{type: array}}, {rest}}}")
+
+
+def path(template, *names):
+    parameters = ", ".join(
+        f"{{name: {each}, in: path, schema: {{type: string}}}}" for each in names
+    )
+    return f"paths: {{'/{template}': {{get: {{operationId: list, parameters: [{parameters}]}}}}}}"
+
+
+def served(servers):
+    return f"servers: [{servers}]\n" + get("tags: []")
+
+
+def secured(choices):
+    return get(f"security: [{choices}]") + SCHEMES
+
+
+def answer(content):
+    return get(f"responses: {{200: {{content: {{{content}}}}}}}")
+
+
+def form(encoding):
+    schema = "{type: object, properties: {tags: {type: array, items: {type: string}}}}"
+    media = f"multipart/form-data: {{schema: {schema}, encoding: {{{encoding}}}}}"
+    return get(f"requestBody: {{content: {{{media}}}}}")
+
+
+def nested(message, field, required):
+    """A body with the field `x` in a named type, two levels down."""
+    body = JSON % "{properties: {all: {type: array, items: {$ref: '#/components/schemas/Inner'}}}}"
+    inner = f"{{type: object, required: [{required}], properties: {{x: {{{field}}}}}}}"
+    return get(message % body) + f"\ncomponents: {{schemas: {{Inner: {inner}}}}}"
+
+
+def sent(field, required=""):
+    return nested("requestBody: %s", field, required)
+
+
+def got(field, required=""):
+    return nested("responses: {200: %s}", field, required)
 
 
 OPERATION_CASES = {
@@ -53,13 +109,159 @@ OPERATION_CASES = {
     ),
     "request-field-removed": (get("parameters: [«{name: q, in: header}→»]"), CLIENTS),
     "deprecated": (get("deprecated: «false→true»"), ""),
+    "operation-renamed": ("paths: {/a: {get: {operationId: «list→all»}}}", ""),
+    "required-field-removed from a request": (
+        query("«{name: q, in: query, required: true}→»"),
+        BOTH,
+    ),
+    # Order and names
+    "order-changed": (path("«{owner}/{id}→{id}/{owner}»", "owner", "id"), BOTH),
+    "parameter-renamed": (path("{«id→noteId»}", "«id→noteId»"), ""),
+    "field-renamed in a query": (query("{name: «limit→Limit», in: query}"), BOTH),
+    "type-changed under a header's other case": (
+        query("{name: «X-A→x-a», in: header, schema: {type: «string→integer»}}"),
+        BOTH,
+    ),
+    # Servers
+    "server-removed by its host": (served("{url: 'https://«a→b».test'}"), CLIENTS),
+    "server-removed by its path": (served("{url: 'https://a.test/v«1→2»'}"), CLIENTS),
+    "server-removed by its scheme": (served("{url: 'http«→s»://a.test'}"), CLIENTS),
+    "server-removed as the root gains a path": (served("«→{url: /v1}»"), CLIENTS),
+    "server-removed as a variable's default": (served(VARIABLE % "default: «eu→us»"), CLIENTS),
+    "server-removed as a choice": (served(VARIABLE % "default: eu, enum: [eu«, us→»]"), CLIENTS),
+    "server-removed from one operation": (get("servers: [«→{url: /beta}»]"), CLIENTS),
+    "server-added": (served("{url: 'https://a.test'}«→, {url: 'https://b.test'}»"), ""),
+    "server-added where there was none": (served("«→{url: 'https://a.test'}»"), ""),
+    "default-changed server": (served(VARIABLE % "default: «eu→us», enum: [eu, us]"), ""),
+    # Security
+    "security-tightened": (secured("«→{key: []}»"), CLIENTS),
+    "security-tightened by a scope": (secured("{oauth: [read«→, write»]}"), CLIENTS),
+    "security-tightened by a second scheme": (secured("{key: []«→, oauth: []»}"), CLIENTS),
+    "security-tightened by a lost choice": (secured("{key: []}«, {oauth: []}→»"), CLIENTS),
+    "security-tightened as it stops being optional": (secured("{key: []}«, {}→»"), CLIENTS),
+    "security-tightened by the document": (
+        secured("").replace("security: []", "tags: []") + "\nsecurity: [«→{key: []}»]",
+        CLIENTS,
+    ),
+    "security-loosened": (secured("«{key: []}→»"), ""),
+    "security-loosened by a choice": (secured("{key: []}«→, {oauth: []}»"), ""),
+    "security-scheme-changed header": (
+        secured("{key: []}").replace("X-Key", "X-«Key→Token»"),
+        CLIENTS,
+    ),
+    "security-scheme-changed place": (
+        secured("{key: []}").replace("header", "«header→query»"),
+        CLIENTS,
+    ),
+    "security-scheme-changed URL": (secured("{oauth: []}").replace("/token", "/«a→b»"), CLIENTS),
+    "security-scheme-extended": (
+        secured("{oauth: []}").replace("write: W", "write: W«→, x: X»"),
+        "",
+    ),
+    "security-scheme-renamed": (secured("{key: []}").replace("key:", "«key→token»:"), ""),
+    # Serialization
+    "serialization-changed by explode": (listed("explode: «true→false»"), BOTH),
+    "serialization-changed by style": (listed("explode: false«→, style: pipeDelimited»"), BOTH),
+    "serialization-changed to JSON": (
+        query("{name: q, in: query, «schema: {}→content: {application/json: {schema: {}}}»}"),
+        BOTH,
+    ),
+    "serialization-changed in a form": (form("«→tags: {explode: false}»"), BOTH),
+    "serialization-changed in a part": (form("tags: {contentType: «text/csv→text/xml»}"), BOTH),
+    "constraint-tightened by allowReserved": (listed("allowReserved: «true→false»"), CLIENTS),
+    # Statuses and media types
+    "media-type-added as a request's range": (
+        get("requestBody: {content: {image/«png→*»: {}}}"),
+        "",
+    ),
+    "media-type-added as a response's range": (answer("image/«png→*»: {}"), ""),
+    "media-type-added as a response narrows": (answer("'«*/*→image/png»': {}"), ""),
+    "type-changed in a stream": (answer("a/b: {itemSchema: {type: «string→number»}}"), BOTH),
+    "type-changed in a stream with a schema": (
+        answer("a/b: {schema: {type: string}, itemSchema: {type: «string→number»}}"),
+        BOTH,
+    ),
+    # Enums, which a server holds a request to
+    "type-narrowed to an enum": (sent("type: string«→, enum: [a, b]»"), CLIENTS),
+    "type-widened from an enum": (sent("type: string«, enum: [a, b]→»"), HOSTS),
+    "type-restated in a response": (got("type: string«→, enum: [a, b]»"), ""),
+    "closed-enum-value-added in a request": (sent("enum: [a, b«→, c»]"), HOSTS),
+    "enum-value-added in a response": (got("enum: [a, b«→, c»]"), ""),
+    # Which way a nested field travels, and its default
+    "field-made-read-only": (sent("type: string«→, readOnly: true»"), CLIENTS),
+    "field-made-read-only and required": (sent("type: string«→, readOnly: true»", "x"), CLIENTS),
+    "field-made-required by losing readOnly": (
+        sent("type: string«, readOnly: true→»", "x"),
+        CLIENTS,
+    ),
+    "field-made-write-only": (got("type: string«→, writeOnly: true»", "x"), CLIENTS),
+    "field-made-required by losing writeOnly": (
+        got("type: string«, writeOnly: true→»", "x"),
+        HOSTS,
+    ),
+    "field-access-changed in a response": (got("type: string«→, readOnly: true»", "x"), ""),
+    "field-access-changed in a request": (sent("type: string«, readOnly: true→»"), ""),
+    "request-default-changed": (query("{name: q, in: query, schema: {default: «10→20»}}"), CLIENTS),
+    "default-changed from none": (sent("type: string«→, default: a»"), ""),
+    "default-changed in a response": (got("type: string, default: «a→b»"), ""),
+    # What no model holds
+    "not-compared xml": (got("type: string, xml: {name: «a→b»}"), BOTH),
+    "not-compared empty value": (listed("allowEmptyValue: «true→false»"), BOTH),
+    "not-compared remote schema": (
+        answer("a/b: {schema: {$ref: 'https://a.test/«a→b».json'}}"),
+        BOTH,
+    ),
+    "not-compared remote parameter": (query("{$ref: 'https://a.test/«a→b».json'}"), BOTH),
+    "not-compared part's header": (form("tags: {headers: {«→X-A: {required: true}»}}"), BOTH),
+    "not-compared unknown key": (get("consumes: «a→b»"), BOTH),
+    "extension-changed": (get("x-owner: «a→b»"), ""),
+}
+
+HARMLESS = {
+    "a header's case": query("{name: «X-A→x-a», in: header, required: true}"),
+    "a response header's case": get("responses: {200: {headers: {«ETag→etag»: {}}}}"),
+    "a key's header's case": secured("{key: []}").replace("X-Key", "«X-Key→x-key»"),
+    "a parameter called Accept": query("«→{name: Accept, in: header, required: true}»"),
+    "one called Authorization": query("«{name: authorization, in: header, required: true}→»"),
+    "a charset": answer("'application/json«→; charset=UTF-8»': {}"),
+    "a media type's case": answer("«Image/PNG→image/png»: {}"),
+    "a prefix moved to the server": "servers: [{url: 'https://a.test«→/v1»'}]\n"
+    "paths: {«/v1→»/a: {get: {operationId: list}}}",
+    "a server's spelling": served("{url: '«https://a.test→https://A.test:443/»'}"),
+    "the order of choices": secured("«{key: []}, {oauth: []}→{oauth: []}, {key: []}»"),
+    "explode on a lone value": query(
+        "{name: q, in: query, schema: {type: string}«→, explode: false»}"
+    ),
+    "a default style spelled out": listed("required: false«→, style: form, explode: true»"),
+    "a default part type spelled out": form("«→tags: {contentType: text/plain}»"),
+    "a default's spelling": sent("type: number, default: «1→1.0»"),
+    "code samples": get("x-codeSamples: [«a→b»]"),
+}
+
+SWAGGER = {
+    "basePath: /«a→b»\n" + get("tags: []"): "server-removed",
+    "basePath: /«→v1»\npaths: {«/v1→»/a: {get: {operationId: list}}}": "",
+    "host: a.test\nschemes: [https«, http→»]\n" + get("tags: []"): "server-removed",
+    query(
+        "{name: q, in: query, type: array, collectionFormat: «csv→multi»}"
+    ): "serialization-changed",
+    query(
+        "{name: q, in: formData, type: array«→, collectionFormat: ssv»}"
+    ): "serialization-changed",
+    query(
+        "{name: q, in: query, type: array, items: {collectionFormat: «csv→ssv»}}"
+    ): "not-compared",
+    query("«→{name: Authorization, in: header, required: true}»"): "required-field-added",
+    "consumes: [a/b«, c/d→»]\n" + query("{name: b, in: body, schema: {}}"): "media-type-removed",
 }
 
 
-def changes(template, folder):
-    for name, text in zip(("old", "new"), edit(template), strict=True):
-        (folder / f"{name}.yaml").write_text(f"openapi: 3.1.0\n{text}\n", encoding="utf-8")
-    return compare(*(load_protocol([folder / f"{name}.yaml"]) for name in ("old", "new")))
+def changes(template, folder, header="openapi: 3.2.0"):
+    protocols = []
+    for text in edit(template):
+        (folder / "api.yaml").write_text(f"{header}\n{text}\n", encoding="utf-8")
+        protocols.append(load_protocol([folder / "api.yaml"], ReadOptions(keep_unmodelled=True)))
+    return compare(*protocols)
 
 
 @pytest.mark.parametrize("case", OPERATION_CASES)
@@ -67,3 +269,100 @@ def test_one_change_gives_one_finding(case, tmp_path):
     template, victims = OPERATION_CASES[case]
     found = [(each.rule.id, each.victims) for each in changes(template, tmp_path)]
     assert found == [(case.split()[0], victims)]
+
+
+@pytest.mark.parametrize("case", HARMLESS)
+def test_another_spelling_is_no_change(case, tmp_path):
+    assert brief(changes(HARMLESS[case], tmp_path)) == []
+
+
+@pytest.mark.parametrize("template", SWAGGER)
+def test_swagger(template, tmp_path):
+    found = changes(template, tmp_path, "swagger: '2.0'")
+    assert " ".join(each.rule.id for each in found) == SWAGGER[template]
+
+
+@pytest.mark.parametrize(
+    ("responses", "is_break"),
+    [
+        ("2XX: TEXT«→, 200: NUMBER»", True),
+        ("2XX: TEXT«→, 204: {}»", True),
+        ("2XX: TEXT«→, 200: TEXT»", False),
+        ("2XX: TEXT«, 200: NUMBER→»", True),
+        ("«200→2XX»: TEXT", False),
+        ("«2XX→200»: TEXT", False),
+        ("«200→201»: TEXT", True),
+        ("default: TEXT«→, 200: NUMBER»", True),
+        ("200: TEXT, default: TEXT«→, 404: NUMBER»", True),
+        ("200: TEXT, default: TEXT«→, 404: {}»", False),
+        ("200: TEXT, default: NUMBER«→, 201: TEXT»", False),
+    ],
+)
+def test_a_status_is_compared_with_the_range_that_covered_it(tmp_path, responses, is_break):
+    responses = responses.replace("TEXT", JSON % "{type: string}")
+    responses = responses.replace("NUMBER", JSON % "{type: number}")
+    found = changes(get(f"responses: {{{responses}}}"), tmp_path)
+    assert found
+    assert any(each.breaks for each in found) == is_break
+
+
+def test_a_request_may_not_narrow_a_range(tmp_path):
+    found = changes(get("requestBody: {content: {image/«*→png»: {}}}"), tmp_path)
+    assert [(each.rule.id, each.victims) for each in found if each.breaks] == [
+        ("media-type-removed", CLIENTS)
+    ]
+
+
+def test_the_params_of_unrelated_operations_are_no_rename(tmp_path):
+    template = "paths: {/«a→b»: {get: {parameters: [{name: page, in: query}]}}, /c: {get: {}}}"
+    assert brief(changes(template, tmp_path)) == [
+        "operation-added GET /b",
+        "operation-removed GET /a",
+    ]
+
+
+def test_the_types_of_a_renamed_operation_follow_it(tmp_path):
+    template = query("{name: page, in: query}").replace("list", "«list→all»")
+    assert brief(changes(template, tmp_path)) == [
+        "operation-renamed GET /notes",
+        "type-renamed AllQueryParams",
+    ]
+
+
+def test_a_field_that_the_server_fills_in_asks_nothing_of_clients(tmp_path):
+    inner = "{type: object, required: [«→id»], properties: {a: {}«→, id: {readOnly: true}»}}"
+    body = JSON % "{$ref: '#/components/schemas/Note'}"
+    template = get(f"requestBody: {body}, responses: {{200: {body}}}")
+    found = changes(f"{template}\ncomponents: {{schemas: {{Note: {inner}}}}}", tmp_path)
+    assert [(each.rule.id, each.site.name, each.victims) for each in found] == [
+        ("required-field-added", "Note.id", HOSTS)
+    ]
+
+
+def test_a_finding_names_the_operations_that_it_reaches(tmp_path):
+    body = JSON % "{$ref: '#/components/schemas/Note'}"
+    paths = f"/a: {{get: {{responses: {{200: {body}}}}}, put: {{requestBody: {body}}}, post: {{}}}}"
+    note = "{properties: {a: {type: «string→number»}}}"
+    [found] = changes(f"paths: {{{paths}}}\ncomponents: {{schemas: {{Note: {note}}}}}", tmp_path)
+    assert [each.title for each in found.reaches] == ["GET /a", "PUT /a"]
+
+
+RPC = "methods: [{name: move, paramStructure: %s, params: [%s], result: {name: r, schema: {}}}]"
+FROM, TO = (
+    f"{{name: {name}, required: true, schema: {{type: string}}}}" for name in ("from", "to")
+)
+
+
+@pytest.mark.parametrize(
+    ("structure", "params", "rules"),
+    [
+        ("by-position", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
+        ("either", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
+        ("by-name", f"«{FROM}, {TO}→{TO}, {FROM}»", []),
+        ("by-position", f"{FROM}, {TO}".replace("to", "«to→end»"), ["parameter-renamed"]),
+        ("either", f"{FROM}, {TO}".replace("to", "«to→end»"), ["field-renamed"]),
+    ],
+)
+def test_positional_params(tmp_path, structure, params, rules):
+    found = changes(RPC % (structure, params), tmp_path, "openrpc: 1.3.2")
+    assert [each.rule.id for each in found] == rules

@@ -37,7 +37,7 @@ ROUTE_CASES = {
     "union-member-removed U": mapped("a: A, b: B«, c: A→»"),
     "union-member-added U ": mapped("a: A, b: B«→, c: C»", f"{A}, {B}«→, {C}»"),
     "": mapped("«a: A, b: B→b: B, a: A»"),
-    "type-widened U": f"{{anyOf: [{TEXT}, {{type: object, required: [k], properties: "
+    "type-widened U": f"{{anyOf: [{TEXT}, {{type: object, required: [k, u], properties: "
     "{k: {type: string}}«, not: {required: [k], properties: {k: {const: text}}}→»}]}",
     "type-changed U.y": conditional(("a", "x", "string"), ("b", "y", "«string→number»")),
 }

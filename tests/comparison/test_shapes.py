@@ -20,6 +20,7 @@ UNCHANGED = {
     "an enum named": "interface A {x: «'a' | 'b'→E»}\n«→enum E {One = 'a', Two = 'b'}»",
     "a union named": AB + "interface C {x?: «A | B→U»}\n«→type U = B | A»",
     "members named": "type U = «{k: 'a'} | {k: 'b'}→B | A»\n«→" + AB + "»",
+    "a label renamed": "type T = [«from→start»: 1, to: 2]",
     "fields reordered": "interface A {«x: 1; y: 2→y: 2; x: 1»}",
     "untagged members reordered": "type U = «{x: string} | {x: number}→{x: number} | {x: string}»",
     "comments": "/** «One→Two» */ interface A {/** «Old→New» */ x: 1}",
@@ -71,6 +72,9 @@ CHANGED = {
     "interface P {x: 1}\ninterface A «extends P→» {y: 1}": "required-field-removed A.x",
     "interface A {t: [string, «1→2»]}": "type-changed A.t[1]",
     "interface A {t: [string«→, number?»]}": "type-widened A.t",
+    "interface A {t: [«from: 1, to: 2→to: 2, from: 1»]}": "order-changed A.t",
+    "interface A {s: [x: 1, y: 1]; t: [«from: 1, to: 1→to: 1, from: 1»][]}": "order-changed A.t[]",
+    "type T = [from: 1, «→via: 1, »to?: 1]": "order-changed T",
     "interface A {m: Record<string, «1→2»>}": "type-changed A.m[*]",
     # Unions
     "type U = «→{k: 'z'; x: 1} | »{k: 'a'; x: 1} | {k: 'b'}": "union-member-added U",
@@ -106,7 +110,9 @@ CHANGED = {
     OPEN + "type U = {x: string} | {y: string}«→ | {z: 1}»": "union-member-added U",
     OPEN + "type U = {x: string} | {y: string}«→ | {x: 1; z: 1}»": "closed-union-member-added U",
     OPEN + "type U = {x: string} | {y: string}«→ | {x?: 1; z: 1}»": "closed-union-member-added U",
-    OPEN + "type U = {x: string} | {y: string}«→ | {x: 'a'; z: 1}»": "union-member-added U",
+    OPEN + "type U = {x: string} | {y: string}«→ | {x: 'a'; z: 1}»": (
+        "type-narrowed U, union-member-added U"  # An `x` of 'a' now needs its `z`.
+    ),
     OPEN + "type U = {x: string} | {y: string}« | {z: 1}→»": "union-member-removed U",
     f"«→{OPEN}»type U = {{x: string}} | {{y: string}}": "union-opened U",
     f"«{OPEN}→»type U = {{x: string}} | {{y: string}}": "union-closed U",

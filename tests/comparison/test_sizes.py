@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from ahpgen.comparison.changes.decodable import DEEPEST
 from ahpgen.comparison.match.pairing import FEW, MOST_SHARERS
+from ahpgen.comparison.reading.reader import DEEPEST
 from ahpgen.comparison.side import LONGEST_PATH
 from benchmarks.diff_workloads import WORKLOADS
 from tests.comparison.pairs import brief, findings
@@ -59,10 +59,10 @@ def test_shuffled_fields_are_paired_by_their_names(diff, size):
 
 
 @pytest.mark.parametrize("size", AROUND_FEW)
-@pytest.mark.parametrize("twins", [MOST_SHARERS, MOST_SHARERS + 1])
-def test_shuffled_types_are_paired_by_their_shapes(diff, size, twins):
+@pytest.mark.parametrize("equals", [MOST_SHARERS, MOST_SHARERS + 1])
+def test_shuffled_types_are_paired_by_their_shapes(diff, size, equals):
     def source(name, numbers):
-        return "".join(f"interface {name(n)} {{p{n // twins}: string}}\n" for n in numbers)
+        return "".join(f"interface {name(n)} {{p{n // equals}: string}}\n" for n in numbers)
 
     shuffled = random.Random(size).sample(range(size), size)
     old, new = source("A{}".format, range(size)), source(lambda n: f"B{n + 500}", shuffled)

@@ -62,7 +62,8 @@ _Key = TypeVar("_Key", int, str)
 
 def best_first(scored: Iterable[tuple[float, _Key, _Key]]) -> Iterator[tuple[_Key, _Key]]:
     """The pairs with the highest scores that use nothing twice."""
-    taken_old, taken_new = set(), set()
+    taken_old = set()
+    taken_new = set()
     for _, old, new in sorted((-score, old, new) for score, old, new in scored if score):
         if old not in taken_old and new not in taken_new:
             taken_old.add(old)

@@ -7,20 +7,25 @@ from functools import partial
 
 from ahpgen import ir
 from ahpgen.comparison.match.likeness import ALIKE, Shapes
+from ahpgen.comparison.match.operations import paired_types
 from ahpgen.comparison.match.pairing import best_first, name_clues, pair_off
 from ahpgen.comparison.match.union_members import Matcher
 from ahpgen.comparison.side import Side
 from ahpgen.ir import Kind, Ref, Type
 
 
-def find_successors(shapes: Shapes) -> dict[str, str]:
-    """The new name of each declared type that lives on."""
-    return _Search(shapes).run()
+def find_successors(
+    shapes: Shapes, operations: Iterable[tuple[ir.Operation, ir.Operation]]
+) -> dict[str, str]:
+    """The new name of each declared type that lives on. `operations` are those of both sides."""
+    return _Search(shapes).run(operations)
 
 
 class _Search:
     def __init__(self, shapes: Shapes) -> None:
-        self._shapes, self._old, self._new = shapes, shapes.old, shapes.new
+        self._shapes = shapes
+        self._old = shapes.old
+        self._new = shapes.new
         self._successors = {name: name for name in self._old.declared if name in self._new.declared}
         self._matcher = Matcher(shapes, self._successors)
         self._votes: Counter[tuple[str, str]] = Counter()
@@ -32,7 +37,7 @@ class _Search:
         self._renamed: set[str] = set()
         self._new_names: set[str] = set()
 
-    def run(self) -> dict[str, str]:
+    def run(self, operations: Iterable[tuple[ir.Operation, ir.Operation]]) -> dict[str, str]:
         if all(self._shapes.same(Ref(name), Ref(name)) for name in self._successors) and (
             len(self._successors) in (len(self._old.declared), len(self._new.declared))
         ):
@@ -41,13 +46,17 @@ class _Search:
             if other := self._new.methods.get(key):
                 self._vote(method.params, other.params)
                 self._vote(method.result, other.result)
+        for pair in operations:
+            for types in paired_types(*pair):
+                self._vote(*types)
         adopted = list(self._successors.items())
         while True:
             self._pending += [(Ref(old), Ref(new)) for old, new in reversed(adopted)]
             while self._pending:
                 self._vote_inside(*self._pending.pop())
             # Each link of a renamed chain gives the next away, so new votes are counted alone.
-            fresh, self._fresh = self._fresh, set()
+            fresh = self._fresh
+            self._fresh = set()
             adopted = self._by_use(fresh) or self._by_use(self._votes) or self._by_shape()
             if not adopted:
                 return self._successors
@@ -89,12 +98,15 @@ class _Search:
         ]
         taken = set(self._successors.values()).difference(olds)
         news = [name for name in self._new.declared if name not in taken]
+        # What an operation carries is known by its place there. Many have one shape by chance.
+        olds = [name for name in olds if name not in self._old.in_operations]
+        news = [name for name in news if name not in self._new.in_operations]
 
         def score(old: str, new: str) -> float:
             before, after = Ref(old), Ref(new)
             unused = old in self._old.roots and new in self._new.roots
             if self._shapes.same(before, after):
-                # Two small types may well be twins by chance, so a use must not speak against it.
+                # Two small types may well be equal by chance, so a use must not speak against it.
                 likeness = 1.0 if unused or old not in used else 0
             elif unused and old not in self._successors and new not in self._successors:
                 likeness = 0 if self._shapes.tags_clash(before, after) else self._likeness(old, new)
@@ -102,7 +114,8 @@ class _Search:
                 return 0
             if likeness < ALIKE:
                 return 0
-            return unused + likeness + SequenceMatcher(None, old, new).ratio() / 100
+            likeness += SequenceMatcher(None, old, new).ratio() / 100
+            return likeness + 1 if unused else likeness
 
         def clues(side: Side, name: str) -> list[Hashable]:
             shape, *traits = self._shapes.clues(side, Ref(name))

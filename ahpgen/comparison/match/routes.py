@@ -20,7 +20,7 @@ class Routes:
         self._catch_alls: dict[Type, set[str]] = defaultdict(set)
         pending = [side.switch(union)]
         for switch in filter(None, pending):
-            for member in ir.members_of(switch.otherwise):
+            for member in ir.members_of(switch.otherwise) if switch.cases else ():
                 for atom in side.atoms(member):
                     self._catch_alls[atom].add(switch.key)
             for literal, then in switch.cases:
@@ -51,6 +51,8 @@ class Routes:
 
     def takes(self, member: Type, key: str, tag: Literal) -> bool:
         """Whether an object with a tag that another member lists may be tried as this one."""
-        return (
-            tag in self._tags[member].get(key, ()) if (key, tag) in self.cases else not self.cases
-        )
+        if (key, tag) in self.cases:
+            return tag in self._tags[member].get(key, ())
+        field = self._side.field(self._side.struct(member), key)
+        kinds = self._side.protocol.kinds(field.type) if field else set(ir.Kind)
+        return not self.cases and ir.kind_of(tag.value) in kinds

@@ -27,7 +27,9 @@ class Matching:
 
 class Matcher:
     def __init__(self, shapes: Shapes, successors: Mapping[str, str]) -> None:
-        self._shapes, self._old, self._new = shapes, shapes.old, shapes.new
+        self._shapes = shapes
+        self._old = shapes.old
+        self._new = shapes.new
         self._successors = successors
         self.routes = cache(Routes)
 
@@ -88,7 +90,8 @@ class Matcher:
             both_named = before in self._old.declared and after in self._new.declared
             if not likeness or (both_named and likeness < ALIKE):
                 return 0
-            return likeness + self._inner_likeness(old, new) / 1000 + (old == new) / 10**9
+            tie_break = 1e-9 if old == new else 0
+            return likeness + self._inner_likeness(old, new) / 1000 + tie_break
 
         # Most members stay, and nothing scores higher than a successor.
         listed = set(news)
@@ -104,17 +107,15 @@ class Matcher:
         before, after = self._old.struct(old), self._new.struct(new)
         if not (before and after and depth):
             return 0
-        scores = [
-            (field.presence is other.presence)
-            + (
-                3
-                if self._successor(field.type) == other.type
-                else self._shapes.likeness(field.type, other.type)
-                + self._inner_likeness(field.type, other.type, depth - 1) / 2
-            )
-            for field in before.fields
-            if (other := self._new.field(after, field.name))
-        ]
+        scores = []
+        for one in before.fields:
+            if other := self._new.field(after, one.name):
+                if self._successor(one.type) == other.type:
+                    score = 3.0
+                else:
+                    score = self._shapes.likeness(one.type, other.type)
+                    score += self._inner_likeness(one.type, other.type, depth - 1) / 2
+                scores.append(score + 1 if one.presence is other.presence else score)
         return sum(scores) / (len(scores) or 1)
 
     def _successor(self, old: Type) -> ir.Ref | None:
@@ -131,7 +132,8 @@ def _unpaired(
 
 def _keys(dispatch: ir.Dispatch | None) -> Iterator[str]:
     if isinstance(dispatch, ir.Switch):
-        yield dispatch.key
+        if dispatch.cases:
+            yield dispatch.key
         for branch in (*(then for _, then in dispatch.cases), dispatch.absent, dispatch.otherwise):
             yield from _keys(branch)
 

@@ -42,8 +42,16 @@ def parameter(name: str, node: Node, location: Location, parts: ApiParts) -> ir.
         required=is_required(node),
         serialization=serialization(node, location, parts),
         media_type=next((media for media, _, _ in parts.table(node, "content")), None),
+        ignored=location is Location.HEADER and _is_reserved_header(name, node),
         span=node.span(),
     )
+
+
+def _is_reserved_header(name: str, node: Node) -> bool:
+    """Swagger has no scheme for a bearer token, so its documents list that as a parameter."""
+    if name.lower() == "authorization":
+        return node.file.format != "swagger"
+    return name.lower() in ("accept", "content-type")
 
 
 def is_required(node: Node) -> bool:

@@ -98,7 +98,12 @@ def apply_names(protocol: ir.Protocol, names: Names, origins: Mapping[str, Origi
     def named(found: ir.Declaration) -> ir.Declaration:
         id_ = found.name
         found = _map_declaration(_with_part_names(found, names), lambda it: final.get(it, it))
-        return replace(found, name=final[id_], source_names=tuple(other_names[id_]))
+        return replace(
+            found,
+            name=final[id_],
+            source_names=tuple(other_names[id_]),
+            form_of=final.get(found.form_of or ""),
+        )
 
     constants = zip(protocol.constants, names.constants, strict=True)
     return replace(
@@ -106,6 +111,20 @@ def apply_names(protocol: ir.Protocol, names: Names, origins: Mapping[str, Origi
         types={each.name: each for each in map(named, kept)},
         constants=tuple(replace(each, name=name) for each, name in constants),
     )
+
+
+def without_forms(protocol: ir.Protocol) -> ir.Protocol:
+    """The protocol with the source's own type wherever a one-way form of it was used."""
+    types = protocol.types
+    originals = {name: it.form_of for name, it in types.items() if it.form_of in types}
+    if not originals:
+        return protocol
+
+    def original(name: str) -> str:
+        return originals.get(name) or name
+
+    mapped = {name: _map_declaration(each, original) for name, each in types.items()}
+    return replace(_map_tables(protocol, original), types=mapped)
 
 
 def _with_part_names(found: ir.Declaration, names: Names) -> ir.Declaration:

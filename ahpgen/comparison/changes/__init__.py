@@ -1,1 +1,0 @@
-"""What differs between an old thing and the new one in its place."""

@@ -1,0 +1,1 @@
+"""From paired elements to findings. Each kind of change has one function, named for it."""

@@ -1,0 +1,87 @@
+"""Types that were replaced as a whole, and declarations that came, went or were renamed."""
+
+from ahpgen import ir
+from ahpgen.backend.markdown import code
+from ahpgen.comparison import rules
+from ahpgen.comparison.elements import Replacement
+from ahpgen.comparison.findings import Site
+from ahpgen.comparison.flows import Flow, Pair, flows_of
+from ahpgen.comparison.graph import Graph, victims
+
+
+def handle_types(graph: Graph) -> None:
+    # An inherited field is replaced in each subtype, and together they say who sends it.
+    by_place: dict[tuple[Site, ir.Type, ir.Type], list[Replacement]] = {}
+    for each in graph.elements.replacements:
+        by_place.setdefault((each.site, each.old, each.new), []).append(each)
+    for replacements in by_place.values():
+        _type_replaced(graph, replacements[0], [each.holder for each in replacements])
+    for old, new in graph.successors.items():
+        _type_kept(graph, old, new)
+    _types_added(graph)
+    _types_removed(graph)
+
+
+def _type_replaced(graph: Graph, found: Replacement, holders: list[Pair]) -> None:
+    old, new, site = found.old, found.new, found.site
+
+    def is_wider(flow: Flow) -> bool:
+        return not graph.reader(graph.old, strict=flow.is_validated).reads(old, new)
+
+    def is_narrower(flow: Flow) -> bool:
+        # Even where a value that is no longer listed gets through, it asks for nothing.
+        return not graph.reader(graph.new, strict=flow.is_request).reads(new, old)
+
+    wider = list(filter(is_wider, flows_of(holders)))
+    narrower = list(filter(is_narrower, flows_of(holders)))
+    if wider and narrower:
+        rule, verb = rules.TYPE_CHANGED, "changed"
+    elif wider:
+        rule, verb = rules.TYPE_WIDENED, "widened"
+    elif narrower:
+        rule, verb = rules.TYPE_NARROWED, "narrowed"
+    else:
+        rule, verb = rules.TYPE_RESTATED, "changed in code only,"
+    # A declaration's own name would say nothing of how it changed.
+    named = (old, new) != (found.holder.old, found.holder.new)
+    before = code(graph.old.spell(old, named=named))
+    after = code(graph.new.spell(new, named=named))
+    message = f"{site} {verb} from {before} to {after}."
+    graph.report(holders, rule, site, message, victims(rule, wider + narrower))
+
+
+def _type_kept(graph: Graph, old: str, new: str) -> None:
+    site = Site(new, graph.new.types[new].span)
+    holders = graph.visited.get((old, new), [])
+    deprecated(
+        graph, holders, graph.old.types[old].deprecated, graph.new.types[new].deprecated, site
+    )
+    if old != new:
+        graph.report(holders, rules.TYPE_RENAMED, site, f"{code(old)} is now called {site}.")
+
+
+def _types_added(graph: Graph) -> None:
+    errors = {each.enum for each in graph.new.protocol.error_codes}
+    for name, found in graph.new.roots.items():
+        if name not in graph.predecessors and name not in graph.new.bases and name not in errors:
+            site = Site(name, found.span)
+            graph.report([], rules.TYPE_ADDED, site, f"{site} is a new type.")
+
+
+def _types_removed(graph: Graph) -> None:
+    old = graph.old
+    gone = [name for name in old.declared if name not in graph.successors]
+    inside = (each for name in gone if name in old.roots for each in ir.types_in(old.types[name]))
+    explained = old.reach([*graph.dropped, *inside])
+    for name in gone:
+        if name not in explained or name in old.roots:
+            site = Site(name, old.types[name].span, old=True)
+            graph.report([], rules.TYPE_REMOVED, site, f"The type {site} was removed.")
+
+
+def deprecated(
+    graph: Graph, holders: list[Pair], old: str | None, new: str | None, site: Site
+) -> None:
+    """`old` and `new` are the reasons, where there are any."""
+    if old is None and new is not None:
+        graph.report(holders, rules.DEPRECATED, site, f"{site} is deprecated.")

@@ -1,0 +1,1 @@
+"""Whether one side reads all that the other may send."""
