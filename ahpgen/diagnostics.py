@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 UNENFORCED = "unenforced "
 """Starts the kind of each warning about a constraint that only the models do not apply."""
@@ -25,12 +25,42 @@ class Source:
         return self.text.split("\n")
 
 
-class Span(NamedTuple):
+class Span:
     """A place in a source. Lines and columns count characters from 1."""
 
-    source: Source
-    line: int = 1
-    column: int = 1
+    __slots__ = ("_position", "source")
+
+    def __init__(self, source: Source, line: int = 1, column: int = 1) -> None:
+        self.source = source
+        self._position = (line, column)
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self._position
+
+    @property
+    def line(self) -> int:
+        return self.position[0]
+
+    @property
+    def column(self) -> int:
+        return self.position[1]
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """Sorts the places of one source. It may cost much less than their positions."""
+        return self.position
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Span:
+            return NotImplemented
+        return self._position == other._position and self.source == other.source
+
+    def __hash__(self) -> int:
+        return hash(self._position)
+
+    def __repr__(self) -> str:
+        return f"<Span {self}>"
 
     def __str__(self) -> str:
         return f"{self.source.path}:{self.line}:{self.column}"

@@ -283,6 +283,8 @@ class Draft:
     """Under `skip_unsupported`, the fields that were dropped and the types with no definition."""
     unread: set[str] = field(default_factory=set)
     """Under `include`, the spellings of the types that the sources offer, whether read or not."""
+    unread_stems: set[str] = field(default_factory=set)
+    """How the names start of the types that the skipped operations would have had."""
     overridden: set[str] = field(default_factory=set)
     """The entries of `overrides` that matched something."""
     unmodelled: dict[PartKey, Unmodelled] = field(default_factory=dict)
@@ -296,6 +298,7 @@ class Draft:
             self.unsupported | other.unsupported,
             self.left_out + other.left_out,
             self.unread | other.unread,
+            self.unread_stems | other.unread_stems,
             self.overridden | other.overridden,
             self.unmodelled | other.unmodelled,
         )
@@ -304,4 +307,5 @@ class Draft:
         """Whether a config's `Type` or `Type.field` is about something that was skipped."""
         read = {it for each in self.definitions for it in spellings(each.name, each.namespace)}
         gone = self.unread - read | {str(each) for each in self.left_out}
-        return any(f"{entry}.".startswith(f"{name}.") for name in gone)
+        is_gone = any(f"{entry}.".startswith(f"{name}.") for name in gone)
+        return is_gone or entry.startswith(tuple(self.unread_stems))

@@ -1,5 +1,6 @@
 """The settings that front ends and targets read. `config` fills them from a file or from flags."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -69,6 +70,11 @@ class ReadOptions:
 
     def includes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         return not self.include or matches(self.include, name, namespace)
+
+    def may_include_from(self, stem: str) -> bool:
+        """Whether some name that starts with `stem` could be included."""
+        starts = (re.split(r"[*?[]", pattern)[0] for pattern in self.include)
+        return not self.include or any(stem.startswith(it) or it.startswith(stem) for it in starts)
 
     def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         return matches(self.exclude, name, namespace)

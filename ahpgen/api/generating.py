@@ -1,7 +1,7 @@
 """`generate` and `check`: render every target, then write the difference or report it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -16,6 +16,7 @@ from ahpgen.output.plan import Change, Drift, Plan, plan_output
 from ahpgen.output.write import locked, write_output
 from ahpgen.sources import display_path, recording_reads
 from ahpgen.targets import Files, render_target, target_warnings
+from ahpgen.wording import count
 
 
 @dataclass(frozen=True)
@@ -76,17 +77,19 @@ def generate(
     out: PathLike | None = None,
     package: str | None = None,
     targets: Names | None = None,
+    on_progress: Callable[[str], object] | None = None,
     **reading: Unpack[Reading],
 ) -> GenerateResult:
     """Write each target to `out/<target>/`, and remove the files that it no longer has.
 
     With no `sources`, the settings are those of `config`, which defaults to the nearest
     `ahpgen.yaml`. If a source has an error, `InputError` is raised and nothing is written.
+    `on_progress` is told, in a few words, of each step as it starts.
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
     with recording_reads() as inputs:
-        project, rendered, warnings = _render(settings)
+        project, rendered, warnings = _render(settings, on_progress)
     with locked(folder, writing=True):
         plans = plan_output(
             folder,
@@ -108,6 +111,7 @@ def check(
     package: str | None = None,
     targets: Names | None = None,
     tracked: bool = False,
+    on_progress: Callable[[str], object] | None = None,
     **reading: Unpack[Reading],
 ) -> CheckResult:
     """Compare the disk with what `generate` would write for the same arguments. Write nothing.
@@ -117,7 +121,7 @@ def check(
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
     with recording_reads() as inputs:
-        project, rendered, warnings = _render(settings)
+        project, rendered, warnings = _render(settings, on_progress)
     with locked(folder, writing=False):
         plans = plan_output(
             folder,
@@ -139,15 +143,19 @@ def output_folder(config: Config) -> Path:
     return Path(os.path.abspath(config.out))
 
 
-def _render(config: Config) -> tuple[Project, dict[str, Files], list[Diagnostic]]:
+def _render(
+    config: Config, on_progress: Callable[[str], object] | None
+) -> tuple[Project, dict[str, Files], list[Diagnostic]]:
     warnings: list[Diagnostic] = []
+    announce = on_progress or (lambda step: None)
+    announce("reading the sources")
     protocol = load(config=config, on_warning=warnings.append)
-    rendered = {
-        target: render_target(target, protocol, config.target_options(target))
-        for target in config.targets
-    }
+    rendered = {}
     for target in config.targets:
+        announce(f"rendering {count(len(protocol.types), 'type')} as {target}")
+        rendered[target] = render_target(target, protocol, config.target_options(target))
         warnings += target_warnings(target, protocol, config.target_options(target))
+    announce("comparing with the disk")
     project = Project(config.package, protocol.types, config.file, config.file_from_out)
     return project, rendered, warnings
 

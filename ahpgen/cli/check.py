@@ -8,6 +8,7 @@ import typer
 
 from ahpgen.api import generating
 from ahpgen.cli import console, flags, shell
+from ahpgen.cli.progress import showing_steps
 from ahpgen.output.excerpt import first_difference
 from ahpgen.output.plan import Change, Drift
 from ahpgen.sources import display_path
@@ -36,18 +37,20 @@ def check(
 
     Takes the arguments of `generate`. Names each changed, missing and stale file; writes nothing.
     """
-    result = generating.check(
-        sources,
-        config=config_file,
-        out=out,
-        package=package,
-        targets=targets,
-        tracked=tracked,
-        numbers=numbers,
-        exclude=exclude,
-        include=include,
-        skip_unsupported=skip_unsupported,
-    )
+    with showing_steps() as on_progress:
+        result = generating.check(
+            sources,
+            config=config_file,
+            out=out,
+            package=package,
+            targets=targets,
+            tracked=tracked,
+            numbers=numbers,
+            exclude=exclude,
+            include=include,
+            skip_unsupported=skip_unsupported,
+            on_progress=on_progress,
+        )
     console.report(result.warnings, unfolded=all_warnings)
     if result.ok:
         total = count(len(result.files), "file")

@@ -7,6 +7,7 @@ import typer
 from ahpgen.api import generating
 from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
+from ahpgen.cli.progress import showing_steps
 from ahpgen.sources import display_path
 
 
@@ -33,17 +34,19 @@ def generate(
     """
 
     def run() -> generating.GenerateResult:
-        result = generating.generate(
-            sources,
-            config=config_file,
-            out=out,
-            package=package,
-            targets=targets,
-            numbers=numbers,
-            exclude=exclude,
-            include=include,
-            skip_unsupported=skip_unsupported,
-        )
+        with showing_steps() as on_progress:
+            result = generating.generate(
+                sources,
+                config=config_file,
+                out=out,
+                package=package,
+                targets=targets,
+                numbers=numbers,
+                exclude=exclude,
+                include=include,
+                skip_unsupported=skip_unsupported,
+                on_progress=on_progress,
+            )
         console.report(result.warnings, unfolded=all_warnings)
         for each in result.folders:
             _summarise(each)

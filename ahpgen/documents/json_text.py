@@ -1,12 +1,11 @@
-"""JSON through the standard library's parser. Positions are worked out only when asked for."""
+"""JSON through the standard library's parser."""
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ahpgen.diagnostics import InputError, Source, Span
+from ahpgen.diagnostics import InputError, Source
 from ahpgen.documents.document import (
     MAX_DEPTH,
     TOO_DEEP,
@@ -17,11 +16,9 @@ from ahpgen.documents.document import (
     is_same_json,
     nowhere,
 )
+from ahpgen.documents.json_places import STRING, Positions
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf'(?P<key>{_STRING})\s*:\s*|{_STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
-_ENTRY = re.compile(rf'[\s,]*+(?:({_STRING})\s*+:\s*+)?+({_STRING}|[^][{{}}\s,"]++|[][{{}}])')
-"""In valid JSON, the next key if there is one, and a scalar or a bracket."""
+_TOKEN = re.compile(rf'(?P<key>{STRING})\s*:\s*|{STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
 
 
 def load_json(source: Source, is_lenient: Leniency = nowhere) -> Document:
@@ -33,7 +30,7 @@ def load_json(source: Source, is_lenient: Leniency = nowhere) -> Document:
         raise _syntax_error(error, locator) from None
     except RecursionError:
         raise locator.error(0, "values are nested too deeply") from None
-    return Document(value, _Positions(locator).locate)
+    return Document(value, Positions(locator, value).locate)
 
 
 def _decode(locator: Locator, is_lenient: Leniency) -> Any:
@@ -59,7 +56,6 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _STRICT = json.JSONDecoder(
     object_pairs_hook=_unique_keys, parse_float=finite_float, parse_constant=finite_float
 )
-_PLAIN = json.JSONDecoder()
 
 
 def _number_or_text(text: str) -> float | str:
@@ -146,40 +142,3 @@ def _is_json(text: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-class _Positions:
-    """Indexes a container the first time that a path leads through it."""
-
-    def __init__(self, locator: Locator) -> None:
-        self._locator = locator
-        self._text = locator.source.text
-        self._start = len(self._text) - len(self._text.lstrip())
-        self._containers: dict[int, dict[str | int, tuple[int, int]]] = {}
-
-    def locate(self, path: Sequence[str | int], key: bool) -> Span:
-        key_at = value_at = self._start
-        for step in path:
-            if (entries := self._containers.get(value_at)) is None:
-                entries = self._containers[value_at] = self._index(value_at)
-            if step not in entries:
-                break
-            key_at, value_at = entries[step]
-        return self._locator.span(key_at if key else value_at)
-
-    def _index(self, start: int) -> dict[str | int, tuple[int, int]]:
-        """The offsets of the key and the value of each entry."""
-        text = self._text
-        entries: dict[str | int, tuple[int, int]] = {}
-        if text[start] not in "[{":
-            return entries
-        offset = start + 1
-        while (entry := _ENTRY.match(text, offset)) and entry[2] not in ("]", "}"):
-            value_at, offset = entry.span(2)
-            if key := entry[1]:
-                entries[_PLAIN.decode(key) if "\\" in key else key[1:-1]] = entry.start(1), value_at
-            else:
-                entries[len(entries)] = value_at, value_at
-            if entry[2] in ("[", "{"):
-                offset = _LENIENT.raw_decode(text, value_at)[1]
-        return entries

@@ -69,7 +69,7 @@ def read_json_schemas(
     if families:
         sources = zip_longest(defined, definitions)
         definitions = [widen_uses(node, each, families) for node, each in sources]
-    definitions.sort(key=lambda it: (it.added, not it.exported, it.path.parts, it.span.line))
+    definitions.sort(key=lambda it: (it.added, not it.exported, it.path.parts, it.span.order))
     roots = {each.key for node, each in defined.items() if node.parent is None and not each.added}
     return Draft(
         _favour_roots(drop_forwarders(definitions), roots),
@@ -77,6 +77,7 @@ def read_json_schemas(
         extras={each.key for each in (*defined.values(), *unions)},
         left_out=selection.left_out if selection else [],
         unread=selection.names if selection and options.include else set(),
+        unread_stems=set(catalog.unread.values()),
         overridden=overrides.used,
         unmodelled=read_unmodelled(catalog) if options.keep_unmodelled else {},
     )

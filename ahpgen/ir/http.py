@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -230,14 +230,12 @@ class Operation(Named):
     @property
     def types(self) -> list[Type]:
         """All that it carries, in either direction."""
-        found: list[Type] = []
-
-        def note(type_: Type) -> Type:
-            found.append(type_)
-            return type_
-
-        self.map_types(note)
-        return found
+        found: list[Type | None] = [group.type for group in self.parameters]
+        found += _carried(self.body.contents if self.body else ())
+        for response in self.responses:
+            found += _carried(response.contents)
+            found.append(response.headers.type if response.headers else None)
+        return [each for each in found if each]
 
     def map_types(self, change: Callable[[Type], Type]) -> Operation:
         """The same operation, with another type in the place of each that it carries."""
@@ -263,6 +261,11 @@ class Operation(Named):
         body = self.body and replace(self.body, contents=tuple(map(content, self.body.contents)))
         responses = tuple(map(response, self.responses))
         return replace(self, parameters=parameters, body=body, responses=responses)
+
+
+def _carried(contents: Iterable[Content]) -> Iterator[Type | None]:
+    for each in contents:
+        yield from (each.type, each.item_type, *(data.type for data in each.event_data))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

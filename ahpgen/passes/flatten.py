@@ -175,11 +175,10 @@ class Flattener:
     def _find_owners(self, definitions: Sequence[Definition]) -> None:
         """Note which type wrote each property, so that those that inherit it share its name."""
 
-        def closeness(definition: Definition, span: Span) -> tuple[bool, bool, int, int]:
+        def closeness(definition: Definition, span: Span) -> tuple[bool, bool, tuple[int, ...]]:
             start = definition.span
-            before = (start.line, start.column) <= (span.line, span.column)
-            encloses = before and start.source == span.source
-            return not definition.synthetic, encloses, start.line, start.column
+            encloses = start.source == span.source and start.order <= span.order
+            return not definition.synthetic, encloses, start.order
 
         for definition in definitions:
             if isinstance(definition.shape, draft.Object):

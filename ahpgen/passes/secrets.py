@@ -2,26 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from ahpgen import ir
 
 
 def mark_secrets(protocol: ir.Protocol) -> ir.Protocol:
     types = dict(protocol.types)
+    has_secret_name = cache(protocol.secrets.matches)
     for name, struct in types.items():
         if isinstance(struct, ir.Struct):
-            secret = {each.name for each in struct.fields if _is_secret(each, protocol)}
+            secret = {
+                it.name
+                for it in struct.fields
+                if _is_secret(it, has_secret_name(it.name), protocol)
+            }
             if secret:
                 fields = (replace(each, sensitive=each.name in secret) for each in struct.fields)
                 types[name] = replace(struct, fields=tuple(fields))
     return replace(protocol, types=types)
 
 
-def _is_secret(field: ir.Field, protocol: ir.Protocol) -> bool:
+def _is_secret(field: ir.Field, has_secret_name: bool, protocol: ir.Protocol) -> bool:
     described: list[ir.Field | ir.Alias] = [field, *_aliases_in(field.type, protocol, set())]
     if any(map(_is_marked, described)) or field.name in protocol.secrets.keys:
         return True
-    return protocol.secrets.matches(field.name) and not _has_listed_values(field.type, protocol)
+    return has_secret_name and not _has_listed_values(field.type, protocol)
 
 
 def _is_marked(described: ir.Field | ir.Alias) -> bool:

@@ -147,5 +147,5 @@ def _relabel(diagnostic: Diagnostic, revision: Revision) -> Diagnostic:
         diagnostic,
         message=diagnostic.message.replace(copy, f"{revision.ref}:"),
         hint=diagnostic.hint.replace(copy, f"{revision.ref}:"),
-        span=span and span._replace(source=Source(revision.file(span), span.source.text)),
+        span=span and Span(Source(revision.file(span), span.source.text), *span.position),
     )

@@ -96,7 +96,7 @@ def test_rule_of_closed_objects(tmp_path, expected):
     old, new = edit(SCHEMA_CASES[expected])
     [found] = schema_findings(tmp_path, old.replace("¶", ""), new.replace("¶", ""))
     assert f"{found.rule.id} {found.site.name}" == expected
-    assert found.site.span[1:] == (new.partition("¶")[0].count("\n") + 1, 1)
+    assert found.site.span.position == (new.partition("¶")[0].count("\n") + 1, 1)
 
 
 @pytest.mark.parametrize("expected", CASES)

@@ -3,6 +3,7 @@
 import pytest
 
 from ahpgen.diagnostics import InputError
+from ahpgen.frontends.json_schema.resolve.catalog import Catalog
 from tests.passes.loading import Loaded
 
 
@@ -86,3 +87,29 @@ def test_overrides_replace_a_schema_with_its_faults(tmp_path):
 )
 def test_an_override_that_a_schema_cannot_take(tmp_path, text, message):
     assert errors(tmp_path, FILES, overrides={"Order": text}, skip_unsupported=True) == [message]
+
+
+def api(**schemas):
+    def returning(operation, name):
+        body = {"application/json": {"schema": {"$ref": f"#/components/schemas/{name}"}}}
+        return {"get": {"operationId": operation, "responses": {"200": {"content": body}}}}
+
+    paths = {"/a": returning("pets/list", "Pet"), "/b": returning("toys/list", "Toy")}
+    return {"a.json": {"openapi": "3.1.0", "paths": paths, "components": {"schemas": schemas}}}
+
+
+@pytest.mark.parametrize("pattern", ["pets/*", "PetsListResponse", "Pets*"])
+def test_include_reads_only_what_it_reaches(tmp_path, pattern, monkeypatch):
+    read = []
+    check = Catalog._check
+    monkeypatch.setattr(Catalog, "_check", lambda self, it: [read.append(it.path), check(self, it)])
+    files = api(Pet={"properties": {"a": {}}}, Toy={"properties": {"b": {}}})
+    tags = {"ToysListResponse": ("sensitive",), "Toy.b": ("sensitive",)}
+    loaded = Loaded(tmp_path, files, include=(pattern,), tags=tags)
+    assert (set(loaded.names), loaded.warnings) == ({"Pet", "PetsListResponse"}, [])
+    assert not [path for path in read if "Toy" in path or "/b" in path]
+
+
+def test_a_fault_is_an_error_also_if_only_an_included_operation_leads_to_it(tmp_path):
+    with pytest.raises(InputError, match="`type` must be"):
+        Loaded(tmp_path, api(Pet={"type": "animal"}, Toy={}), include=("pets/*",))

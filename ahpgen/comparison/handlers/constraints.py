@@ -59,7 +59,7 @@ def _distance(graph: Graph, site: Site) -> tuple[bool, int]:
     home = graph.new.types.get(site.type)
     if home is None:
         return False, 0
-    if home.span.source == site.span.source and home.span[1:] <= site.span[1:]:
+    if home.span.source == site.span.source and home.span.order <= site.span.order:
         return False, site.span.line - home.span.line
     return True, len(ir.types_in(home))
 

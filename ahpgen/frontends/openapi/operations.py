@@ -84,10 +84,16 @@ class _Reader:
 
     def _operation(self, method: str, node: Node, item: Node, address: _Address) -> None:
         stem = pascal_case(node.text("operationId") or f"{method.lower()} {address.words}")
+        catalog = self._parts.catalog
+        name = node.text("operationId") or stem
+        is_wanted = catalog.options.includes(name) or catalog.options.may_include_from(stem)
+        if not is_wanted and "callbacks" not in node.raw:
+            catalog.unread[name] = stem
+            return
         exchange = Exchange([node, item, self._root], stem, self._payloads, self._parts)
         parameters, body = exchange.request()
         operation = ir.Operation(
-            name=node.text("operationId") or stem,
+            name=name,
             file="",
             span=node.span(key=True),
             method=method,

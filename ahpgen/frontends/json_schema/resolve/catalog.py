@@ -17,6 +17,7 @@ from ahpgen.frontends.json_schema.resolve import checks
 from ahpgen.frontends.json_schema.resolve.dynamic import DynamicScopes
 from ahpgen.frontends.json_schema.resolve.keywords import (
     CHOICES,
+    DEFINITIONS,
     EXPECTED,
     REFERENCES,
     STRUCTURE,
@@ -30,6 +31,7 @@ from ahpgen.options import ReadOptions, spellings
 WORTH_A_NAME = frozenset({"properties", "enum", "allOf", *CHOICES})
 
 _SHAPING = STRUCTURE | {"type", "allOf", *CHOICES, *REFERENCES}
+_FOUND_BY_READING = frozenset({"allOf", "x-method", *DEFINITIONS})
 _PLUMBING = frozenset({"properties", "allOf", *CHOICES})
 
 
@@ -83,6 +85,11 @@ class Catalog:
         self._pending: deque[Node] = deque()
         self._later: deque[Node] = deque()
         self._is_adding = False
+        self._postponed: set[Node] = set()
+        """Under `include`, the definitions that are read only if something leads to them."""
+        self._awakened: deque[Node] = deque()
+        self.unread: dict[str, str] = {}
+        """The operations that `include` has no use for, and how their types' names would start."""
 
     @property
     def size(self) -> int:
@@ -99,9 +106,20 @@ class Catalog:
             is_library = _SHAPING.isdisjoint(file.root.keywords) and any(file.root.definitions())
             if not is_library and not file.format:
                 self._enter(file.root)
+            if file.format and self.options.include:
+                self._postpone(file.root.definitions())
             self._walk(file.root)
         while self._pending:
             self._walk(self._pending.popleft())
+
+    def _postpone(self, definitions: Iterable[Node]) -> None:
+        for node in definitions:
+            self._enter(node)
+            # A subtype is found from its base only once it is read, and so is what a schema holds.
+            if _FOUND_BY_READING.isdisjoint(node.keywords) and not self.options.includes(
+                _name(node)
+            ):
+                self._postponed.add(node)
 
     @contextmanager
     def adding(self) -> Iterator[None]:
@@ -110,8 +128,10 @@ class Catalog:
         self._is_adding = True
         self.report = self.library.report = Report()
         yield
-        while self._pending or self._later:
-            if self._pending:
+        while self._pending or self._later or self._awakened:
+            if self._awakened:
+                self._read_as_declared(self._awakened.popleft(), report)
+            elif self._pending:
                 self._walk(self._pending.popleft())
             else:
                 self._read_rest(self._later.popleft())
@@ -119,10 +139,23 @@ class Catalog:
         report.extend(replace(each, severity="warning") for each in found)
         self.report = self.library.report = report
 
+    def _read_as_declared(self, definition: Node, report: Report) -> None:
+        """A fault in a definition is an error, also if only an operation has led to it."""
+        added = self.report, self._pending
+        self.report = self.library.report = report
+        self._pending = deque([definition])
+        self._is_adding = False
+        while self._pending:
+            self._walk(self._pending.popleft())
+        self._is_adding = True
+        self.report, self._pending = added
+        self.library.report = self.report
+
     def add(self, node: Node, name: str, **details: Any) -> None:
         key = f"{node.file.path}#added {len(self.entries)}"
         self.entries[node] = Entry(key, name, added=True, **details)
-        self._pending.append(node)
+        if self.options.includes(name):
+            self._pending.append(node)
 
     def locate(self, node: Node, reference: str) -> Node | None:
         """Where a reference leads, with a warning if nowhere. That alone makes no type."""
@@ -140,7 +173,7 @@ class Catalog:
         stack = [start]
         while stack:
             node = stack.pop()
-            if node in self._seen:
+            if node in self._seen or node in self._postponed:
                 continue
             self._seen[node] = None
             children = list(node.definitions()) if node.file.named and not node.bindings else []
@@ -244,12 +277,20 @@ class Catalog:
         return self._scopes.target(node, keyword, self.library.resolve(node, reference))
 
     def _reach(self, target: Node) -> Node:
+        if self._postponed:
+            self._awaken(target)
         # An inline schema that has its name from its owner keeps it.
         is_placed = self._is_adding and target in self._seen
         if target.parent is None or not (is_placed or WORTH_A_NAME.isdisjoint(target.keywords)):
             self._enter(target)
         self._pending.append(target)
         return target
+
+    def _awaken(self, target: Node) -> None:
+        definition = target if target.is_definition else _owner(target)
+        if definition in self._postponed:
+            self._postponed.remove(definition)
+            (self._awakened if self._is_adding else self._pending).append(definition)
 
 
 def is_declared(node: Node) -> bool:

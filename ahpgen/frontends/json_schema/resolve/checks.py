@@ -49,9 +49,9 @@ def unenforced(node: Node) -> list[str]:
 
 def warn_unenforced(node: Node, keyword: str, report: Report) -> None:
     report.warning(
-        f"`{keyword}` is not checked by the generated models",
+        f"`{keyword}` is not checked by the generated models by default",
         node.span(keyword, key=True),
-        "They accept values that it would refuse. The bundles, `validate` and `diff` keep it.",
+        "It is applied by `strict=True` in Python, the bundles, `validate` and `diff`.",
         kind=UNENFORCED + keyword,
     )
 

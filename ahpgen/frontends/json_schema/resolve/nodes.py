@@ -57,6 +57,10 @@ class SchemaFile:
         return Node(self, None, (), self.document.value)
 
     @cached_property
+    def uri(self) -> str:
+        return self.path.as_uri()
+
+    @cached_property
     def _top(self) -> dict[str, Any]:
         return self.document.value if isinstance(self.document.value, dict) else {}
 
@@ -114,7 +118,7 @@ class Node:
         self._children: dict[Step, Node] = {}
         self.resource: Node = parent.resource if parent else self
         """The nearest schema with a URI of its own, which `#` stands for."""
-        self.base: str = parent.base if parent else file.path.as_uri()
+        self.base: str = parent.base if parent else file.uri
         if self.raw:
             self._sort_keywords()
             if ("$id" in value or "id" in value) and self._uri and not self.ignored_uri:
@@ -224,7 +228,7 @@ class Node:
             return self.value
         steps = (str(step).replace("~", "~0").replace("/", "~1") for step in self.path)
         pointer = quote("".join(f"/{step}" for step in steps), errors="surrogatepass")
-        return {"$ref": f"{self.file.path.as_uri()}#{pointer}"}
+        return {"$ref": f"{self.file.uri}#{pointer}"}
 
     def under(self, keyword: str) -> list[Node]:
         """The entries of a keyword that holds a list or a table."""

@@ -186,9 +186,10 @@ def _load(path: Path) -> Document:
 
 def _may_have_ids_or_anchors(file: SchemaFile) -> bool:
     """Whether a file may hold an identifier or an anchor. Most do not, and need no walk."""
-    text = json.dumps(file.root.value, check_circular=False)
-    found = len(_ID_OR_ANCHOR.findall(text)) - ("$id" in file.root.raw)
-    return bool(found or "#" in file.root.identifier or (file.old_draft and '"id": "' in text))
+    text = file.root.span().source.text
+    expected = 1 if "$id" in file.root.raw else 0
+    has_more = len(_ID_OR_ANCHOR.findall(text)) > expected or "\\u0024" in text
+    return has_more or "#" in file.root.identifier or bool(file.old_draft)
 
 
 def _local_path(node: Node, address: str, uri: str) -> Path | None:

@@ -42,7 +42,8 @@ class Selection:
     @property
     def names(self) -> set[str]:
         declared = (each for each in self._catalog.entries.values() if not each.synthetic)
-        return {name for each in declared for name in spellings(each.name, each.namespace)}
+        names = {name for each in declared for name in spellings(each.name, each.namespace)}
+        return names.union(self._catalog.unread)
 
     def _find_roots(self) -> Iterator[Node]:
         entries = {node: it for node, it in self._catalog.entries.items() if not it.synthetic}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ahpgen.diagnostics import Diagnostic, InputError, Source
+from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 from ahpgen.documents import load_json
 from ahpgen.sources import read_source
 
@@ -34,7 +34,7 @@ def read_settings(path: str) -> dict[str, Any]:
             value = load_json(Source(source.path, text)).value
         except InputError as error:
             [fault] = error.diagnostics
-            span = fault.span and fault.span._replace(source=source)
+            span = fault.span and Span(source, *fault.span.position)
             raise InputError(Diagnostic(fault.message, span)) from None
     if not isinstance(value, dict):
         raise InputError(Diagnostic(f"{source.path} is not a JSON object"))
