@@ -6,7 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import BenchmarkError, client_rows, codec_rows, diff_rows, generator_rows, host_rows
+from benchmarks import (
+    BenchmarkError,
+    client_rows,
+    codec_rows,
+    diff_rows,
+    generator_rows,
+    host_rows,
+    rpc_rows,
+)
 from benchmarks.contestants import Outputs
 from benchmarks.report import Comparison, machine, table
 
@@ -19,6 +27,7 @@ ROWS = {
     "decode": codec_rows.decode,
     "orjson": codec_rows.with_orjson,
     "memory": codec_rows.memory,
+    "rpc": rpc_rows.rpc,
     "protocol-scale": generator_rows.protocol_scale,
     "state-scale": codec_rows.state_scale,
     "diff-scale": diff_rows.diff_scale,

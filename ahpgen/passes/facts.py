@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ahpgen import ir
 from ahpgen.diagnostics import Span
-from ahpgen.draft import Definition, Enumeration, Object, Property, Value
+from ahpgen.draft import AnyOf, Definition, Enumeration, Object, Property, Shape, Value
 from ahpgen.ir import Declaration, Peer, Type
 from ahpgen.naming import pascal_case, words
 from ahpgen.passes.constant_enums import holds_error_codes
@@ -58,8 +58,14 @@ def _properties(definition: Definition) -> tuple[Property, ...]:
     return definition.shape.properties if isinstance(definition.shape, Object) else ()
 
 
+def _entry(method: Property, shapes: Shapes) -> Shape:
+    """`{}` is a notification without params, though as a type it takes more than objects."""
+    shape = shapes.resolve(method.shape)
+    return Object() if isinstance(shape, AnyOf) and shape.written == Object() else shape
+
+
 def _is_method_map(definition: Definition, shapes: Shapes) -> bool:
-    entries = [shapes.resolve(each.shape) for each in _properties(definition)]
+    entries = [_entry(each, shapes) for each in _properties(definition)]
     if not all(isinstance(entry, Object) for entry in entries):
         return False
     if definition.doc.has("methods"):
@@ -68,14 +74,16 @@ def _is_method_map(definition: Definition, shapes: Shapes) -> bool:
     named_like_one = bool(_METHOD_MAP_NAME.search(definition.name)) or any(
         "/" in each.name or "." in each.name for each in _properties(definition)
     )
-    return named_like_one and "params" in keys and keys <= {"params", "result"}
+    # A table of anything may be called a map, and hold a `result`.
+    has_calls = "params" in keys or (bool(keys) and not definition.name.endswith("Map"))
+    return named_like_one and has_calls and keys <= {"params", "result"}
 
 
 def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
     sender = _sender(definition)
     methods = []
     for entry in _properties(definition):
-        shape = flattener.shapes.resolve(entry.shape)
+        shape = _entry(entry, flattener.shapes)
         assert isinstance(shape, Object)
         parts = {part.name: part for part in shape.properties}
         types = {

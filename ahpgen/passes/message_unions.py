@@ -88,7 +88,7 @@ class _Finder:
         ]
         if certain or self._protocol.operations or self._protocol.method_maps:
             return sorted(certain, key=lambda each: each.sender is None)
-        return [each for each in groups if each.role in ("request", "notification")]
+        return [each for each in groups if each.role]
 
     def _group(self, declaration: ir.Declaration) -> _Group | None:
         if not self._origins[declaration.name].named:

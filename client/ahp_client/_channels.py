@@ -9,7 +9,6 @@ from typing import Any
 
 from ahp_client._feed import Feed
 from ahp_client._host_rules import HostRules
-from ahp_client._jsonrpc import Peer
 from ahp_client._log import log
 from ahp_client._protocol import (
     LIST_CHANGES,
@@ -48,6 +47,7 @@ from ahp_types import (
     UnsubscribeParams,
     decode,
 )
+from ahp_types._jsonrpc import Peer
 
 # A host that sends a bad frame with every answer must not set off a busy loop.
 _SECONDS_BETWEEN_FETCHES = 0.25

@@ -14,10 +14,10 @@ import ahp_types as ahp
 from ahp_client._clock import timestamp
 from ahp_client._credentials import credential_spans, is_named_key, option_values, replace_spans
 from ahp_client._files import private
-from ahp_client._jsonrpc import Message
 from ahp_client._log import log
 from ahp_client._secrets import Secrets
 from ahp_client.transports import Transport
+from ahp_types._jsonrpc import Message
 from ahp_types._secrets import is_secret_name
 
 LogTarget: TypeAlias = str | os.PathLike[str] | TextIO

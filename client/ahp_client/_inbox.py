@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
 from ahp_client._channels import Channels
-from ahp_client._jsonrpc import Message, decode_params, untyped
 from ahp_client._protocol import ROOT
 from ahp_client._secrets import Secrets
 from ahp_client.errors import InvalidParamsError, MethodNotFoundError, ProtocolError
 from ahp_client.events import BadFrame, Event, Notification
 from ahp_types import SERVER_COMMAND_MAP, SERVER_NOTIFICATION_MAP, SessionRemovedParams, decode
+from ahp_types._jsonrpc import Message, decode_params, untyped
 
 Check: TypeAlias = Callable[[Message], None]
 Handler: TypeAlias = Callable[[Any], Awaitable[Any]]

@@ -7,7 +7,6 @@ from typing import Any
 
 from ahp_client._channels import Channels
 from ahp_client._inbox import Check, Inbox
-from ahp_client._jsonrpc import Limits, Message, Peer, decode_result
 from ahp_client._log import log
 from ahp_client._replica import Replica
 from ahp_client._secrets import Secrets
@@ -22,6 +21,7 @@ from ahp_client.errors import (
 from ahp_client.events import Connected, Disconnected, Event
 from ahp_client.transports import Connector, Transport
 from ahp_types import COMMAND_MAP, InitializeParams, InitializeResult, ReconnectParams
+from ahp_types._jsonrpc import Limits, Message, Peer, decode_result
 
 
 class ClientPeer(Peer):

@@ -3,7 +3,7 @@
 import abc
 from typing import Self
 
-from ahp_client._jsonrpc.tasks import Tasks
+from ahp_types._jsonrpc.tasks import Tasks
 
 __all__ = ["Closing", "Tasks"]
 

@@ -10,7 +10,6 @@ from typing import Any, Self, TypeVar, cast, overload
 from ahp_client._channels import Channels
 from ahp_client._frame_log import FrameLog, LogTarget
 from ahp_client._inbox import Check, Handler, Inbox
-from ahp_client._jsonrpc import Peer, decode_result, untyped
 from ahp_client._link import ClientPeer, Link
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._secrets import Secrets
@@ -36,6 +35,7 @@ from ahp_types import (
     WireMethod,
     encode,
 )
+from ahp_types._jsonrpc import Peer, decode_result, untyped
 from ahp_types.calls import CommandSender
 
 S = TypeVar("S", bound=ChannelState)

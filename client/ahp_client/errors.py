@@ -1,24 +1,28 @@
 """Everything that the client raises, all under `AhpClientError`."""
 
-from ahp_client._jsonrpc.errors import (
+from ahp_types._jsonrpc.errors import no_answer, rpc_error
+from ahp_types.rpc import (
+    AlreadyExistsError,
+    AuthRequiredError,
+    ConflictError,
     ConnectionLostError,
     InternalError,
     InvalidParamsError,
     InvalidRequestError,
     MethodNotFoundError,
+    NotFoundError,
     ParseError,
     PeerError,
+    PermissionDeniedError,
     ProtocolError,
+    ProviderNotFoundError,
     RequestTimeoutError,
     RpcError,
+    SessionAlreadyExistsError,
+    SessionNotFoundError,
     TransportError,
-    no_answer,
-    rpc_error,
-)
-from ahp_types import (
-    AuthRequiredErrorData,
-    PermissionDeniedErrorData,
-    UnsupportedProtocolVersionErrorData,
+    TurnInProgressError,
+    UnsupportedProtocolVersionError,
 )
 
 __all__ = [
@@ -69,51 +73,3 @@ class ActionRejectedError(AhpClientError):
 
 class ClientIdFileError(AhpClientError):
     """The file of client ids cannot be read or written."""
-
-
-class SessionNotFoundError(RpcError, code=-32001):
-    """No session has that URI."""
-
-
-class ProviderNotFoundError(RpcError, code=-32002):
-    """The host offers no agent under that provider id."""
-
-
-class SessionAlreadyExistsError(RpcError, code=-32003):
-    """The URI chosen for a new session is taken."""
-
-
-class TurnInProgressError(RpcError, code=-32004):
-    """The request has to wait until the active turn ends."""
-
-
-class UnsupportedProtocolVersionError(
-    RpcError, code=-32005, data_type=UnsupportedProtocolVersionErrorData
-):
-    """The two ends share no protocol version."""
-
-    data: UnsupportedProtocolVersionErrorData | None
-
-
-class AuthRequiredError(RpcError, code=-32007, data_type=AuthRequiredErrorData):
-    """The host needs a token first."""
-
-    data: AuthRequiredErrorData | None
-
-
-class NotFoundError(RpcError, code=-32008):
-    """Nothing exists at that URI."""
-
-
-class PermissionDeniedError(RpcError, code=-32009, data_type=PermissionDeniedErrorData):
-    """The sender may not use that resource."""
-
-    data: PermissionDeniedErrorData | None
-
-
-class AlreadyExistsError(RpcError, code=-32010):
-    """Something is at that URI already."""
-
-
-class ConflictError(RpcError, code=-32011):
-    """The resource changed after the sender last saw it."""

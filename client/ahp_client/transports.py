@@ -3,14 +3,14 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
-from ahp_client._jsonrpc import (
+from ahp_client._log import log
+from ahp_types._jsonrpc import (
     MAX_FRAME_SIZE,
     Transport,
     WebSocketTransport,
     memory_pair,
     websocket,
 )
-from ahp_client._log import log
 
 __all__ = [
     "MAX_FRAME_SIZE",

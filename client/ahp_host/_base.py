@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any, TypeAlias, TypeVar
 
 import ahp_types as ahp
-from ahp_client._jsonrpc import decode_params, untyped
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.errors import (
     ActionRejectedError,
@@ -26,6 +25,7 @@ from ahp_host._hub import Hub
 from ahp_host._limits import Limits
 from ahp_host._listener import Listener
 from ahp_host._log import log
+from ahp_types._jsonrpc import decode_params, untyped
 
 S = TypeVar("S", bound=ChannelState)
 

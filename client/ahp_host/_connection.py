@@ -6,12 +6,12 @@ from collections.abc import Awaitable, Callable, Iterator, MutableSet, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from ahp_client import _jsonrpc as rpc
 from ahp_client.errors import ProtocolError, TransportError
 from ahp_client.transports import Transport
 from ahp_host._limits import Limits
 from ahp_host._log import log
 from ahp_types import SERVER_COMMAND_MAP, ClientCapabilities, WireMethod, encode
+from ahp_types import _jsonrpc as rpc
 from ahp_types.calls import ServerCommandSender
 
 Followers: TypeAlias = "dict[str, dict[HostConnection, None]]"

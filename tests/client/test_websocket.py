@@ -11,9 +11,9 @@ import pytest
 from websockets.asyncio.server import serve
 
 from ahp_client import AhpClient, Disconnected, TransportError, WebSocket
-from ahp_client._jsonrpc.websocket import _is_loopback
 from ahp_client.testing import ScriptedHost
 from ahp_client.transports import WebSocketTransport
+from ahp_types._jsonrpc.websocket import _is_loopback
 from tests.client.scripts import AT_ONCE
 
 

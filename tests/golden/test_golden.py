@@ -30,7 +30,9 @@ def fixed_files(target):
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 def test_the_output_is_as_reviewed(source, target):
     files = render_target(target, load_protocol([source]), OPTIONS).items() - fixed_files(target)
-    text = "\n".join(f"==> {path} <==\n{content}" for path, content in sorted(files))
+    # The JSON-RPC peer is plain source too, though only a protocol with methods gets it.
+    own = sorted((path, content) for path, content in files if "/_jsonrpc/" not in path)
+    text = "\n".join(f"==> {path} <==\n{content}" for path, content in own)
     expected = HERE / source.stem / f"{target}.txt"
     if os.environ.get("UPDATE_GOLDEN"):
         expected.parent.mkdir(exist_ok=True)

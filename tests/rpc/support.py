@@ -7,7 +7,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager
 
-from ahp_client._jsonrpc import Cancellation, Endpoint, memory_pair
+from ahp_types._jsonrpc import Cancellation, Endpoint, memory_pair
 
 
 class Raw(Endpoint):

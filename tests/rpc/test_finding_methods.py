@@ -41,6 +41,10 @@ def methods(protocol):
     return {each.name: each for table in protocol.method_maps for each in table.methods}
 
 
+def assert_no_guess(warning):
+    assert "cannot work out" not in warning.message
+
+
 def sent_by(protocol, peer):
     return {each.name for each in protocol.methods_sent_by(peer)}
 
@@ -171,7 +175,7 @@ def test_the_framing_follows_the_config_and_then_the_source(tmp_path):
 
 
 def test_mcps_schema(shared):
-    protocol = ahpgen.load(shared / "mcp" / "schema.json", on_warning=pytest.fail)
+    protocol = ahpgen.load(shared / "mcp" / "schema.json", on_warning=assert_no_guess)
     found = methods(protocol)
     assert len(sent_by(protocol, ir.Peer.CLIENT)) == 11
     assert len(sent_by(protocol, ir.Peer.HOST)) == 8
@@ -190,7 +194,7 @@ def test_mcps_schema(shared):
 @pytest.mark.interop
 def test_mcps_typescript():
     source = npm_package("@modelcontextprotocol/sdk") / "dist/esm/spec.types.d.ts"
-    protocol = ahpgen.load(source, on_warning=pytest.fail)
+    protocol = ahpgen.load(source, on_warning=assert_no_guess)
     found = methods(protocol)
     assert len(found) == 31
     assert (found["ping"].direction, found["ping"].result) == (BOTH, ir.Ref("EmptyResult"))

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from ahp_client._jsonrpc import (
+from ahp_types._jsonrpc import (
     Cancellation,
     ConnectionLostError,
     InternalError,

@@ -11,8 +11,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from ahp_client._jsonrpc import ConnectionLostError, TransportError, listen
-from ahp_client._jsonrpc.framing import framer
+from ahp_types._jsonrpc import ConnectionLostError, TransportError, listen
+from ahp_types._jsonrpc.framing import framer
 from tests.rpc import support
 from tests.rpc.support import Raw, frame, until
 
@@ -73,6 +73,7 @@ def test_a_stream_that_cannot_be_followed_says_why(framing, data, complaint):
 
 
 @pytest.mark.parametrize("framing", FRAMINGS)
+@pytest.mark.posix
 async def test_a_child_is_served_whatever_it_prints(framing, caplog):
     printed = []
     async with spawned(framing, stderr=printed.append) as client:
@@ -113,6 +114,7 @@ async def test_a_child_that_dies_fails_the_calls_with_its_last_words():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize("is_stubborn", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.posix
 async def test_no_process_outlives_the_block(is_stubborn):
     printed = []
     script = "trap '' TERM; sleep 60 & echo $$ $! >&2; " + ("wait" if is_stubborn else "cat")

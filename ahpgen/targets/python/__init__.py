@@ -10,8 +10,7 @@ from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.diagnostics import Report
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.python import http
-from ahpgen.targets.python.calls import CallsModule
+from ahpgen.targets.python import calls, http, rpc
 from ahpgen.targets.python.descriptions import DescriptionsModule
 from ahpgen.targets.python.extension import Extension
 from ahpgen.targets.python.imports import natural_order
@@ -29,14 +28,12 @@ _RUNTIME_EXPORTS = {
 }
 
 
-def _calls(names: Names, templates: Templates) -> Extension | None:
-    if not names.senders:
-        return None
-    return Extension({"calls.py": templates.render("calls.py.j2", module=CallsModule(names))})
-
-
 # The package imports none of these, so only those who use one pay for it.
-_EXTENSIONS: tuple[Callable[[Names, Templates], Extension | None], ...] = (_calls, http.extension)
+_EXTENSIONS: tuple[Callable[[Names, Templates], Extension | None], ...] = (
+    calls.extension,
+    rpc.extension,
+    http.extension,
+)
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:

@@ -1,13 +1,15 @@
-"""The view of the module that gives each request of a method map a typed async method."""
+"""Typed methods that send a message, and the module that has one for each request of a map."""
 
-import re
 import textwrap
+from collections.abc import Iterable
 
 from ahpgen import ir
 from ahpgen.backend.comments import doc_of
-from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring
+from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring, literal
 from ahpgen.backend.tables import MethodTable
+from ahpgen.backend.templating import Templates
 from ahpgen.targets.python.annotations import Annotations
+from ahpgen.targets.python.extension import Extension
 from ahpgen.targets.python.imports import import_lines
 from ahpgen.targets.python.models import Variable, field_variable
 from ahpgen.targets.python.names import Names
@@ -18,70 +20,127 @@ _WRAPPER = textwrap.TextWrapper(
 )
 
 
+def extension(names: Names, templates: Templates) -> Extension | None:
+    if not names.senders:
+        return None
+    return Extension({"calls.py": templates.render("calls.py.j2", module=CallsModule(names))})
+
+
 class Call:
-    def __init__(self, name: str, method: ir.Method, types: Annotations) -> None:
-        self.name, self.wire_name, self.parameters, variables = name, method.name, [], []
-        self.model, arguments = "", []
-        """The class that `fields` are passed to. Empty when the params are given whole."""
-        if struct := _spread_params(method, types.names.protocol):
-            self.model, labels = types.of(ir.Ref(struct.name)), types.names.fields(struct.name)
-            given = sorted(struct.stored, key=lambda each: not each.required)
-            variables = [field_variable(labels[each.name], each, types) for each in given]
-            extras = types.of(ir.MapOf(ir.Primitive.ANY), "None")
-            variables.append(Variable("extra_fields", extras, "None", ""))
-            self.parameters = ["*", *(each.declaration for each in variables)]
-            arguments = [(labels[each.name], types.names.describe(doc_of(each))) for each in given]
+    def __init__(
+        self,
+        name: str,
+        method: ir.Method,
+        types: Annotations,
+        descriptor: str,
+        *,
+        is_lazy: bool = False,
+    ) -> None:
+        """`descriptor` gives its `WireMethod`. A lazy one finds its params' class when it runs."""
+        names = types.names
+        self.name = name
+        self.descriptor = descriptor
+        self.verb = "request" if method.result else "notify"
+        self.parameters: list[str] = []
+        self.fields: list[str] = []
+        self.constructor = ""
+        """What `fields` are passed to. Empty when the params are given whole."""
+        self.uses_unset = False
+
+        arguments = []
+        if struct := _spread_params(method, names.protocol):
+            arguments = self._spread(struct, types)
+            if is_lazy:
+                self.constructor = f"_model({literal(names.types[struct.name])})"
+            else:
+                self.constructor = types.of(ir.Ref(struct.name))
         elif method.params and method.params_required:
             self.parameters = [f"params: {types.of(method.params)}", "/"]
         elif method.params:
             self.parameters = [f"params: {types.of(method.params, 'None')} = None", "/"]
-        self.fields = [each.name for each in variables]
-        self.doc = _doc(method, arguments, types.names)
+        self.doc = method_doc(method, f"Send `{method.name}`.", arguments, names)
 
-        result = types.of(method.result or ir.Primitive.NULL)
-        # A function that is declared never to return may have no return statement.
-        self.result = "Any" if result == "Never" else result
+        result = method.result or ir.Primitive.NULL
+        self.returns = names.protocol.resolve(result) is not ir.Primitive.NULL
+        if not names.protocol.kinds(result):
+            # A function that is declared never to return may have no return statement.
+            result = ir.Primitive.ANY
+        self.result = types.of(result if self.returns else ir.Primitive.NULL)
         lines = [*self.parameters, f"_result: {self.result} = await self.request("]
-        self.has_long_line = len(_BODY) + max(map(len, lines)) >= LINE_LENGTH
-        """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
+        self.has_long_line = is_too_long(lines)
+
+    def _spread(self, struct: ir.Struct, types: Annotations) -> list[tuple[str, str]]:
+        """Make a keyword parameter of each field. Gives their names and descriptions."""
+        labels = types.names.fields(struct.name)
+        given = sorted(struct.stored, key=lambda each: not each.required)
+        variables = [field_variable(labels[each.name], each, types) for each in given]
+        extras = types.of(ir.MapOf(ir.Primitive.ANY), "None")
+        variables.append(Variable("extra_fields", extras, "None", ""))
+        self.parameters = ["*", *(each.declaration for each in variables)]
+        self.fields = [each.name for each in variables]
+        self.uses_unset = any(each.presence is ir.Presence.THREE_STATE for each in given)
+        return [(labels[each.name], types.names.describe(doc_of(each))) for each in given]
 
 
 class Sender:
     def __init__(self, name: str, table: MethodTable, types: Annotations) -> None:
-        types.shadowed = {label for label, _ in table.methods}
-        self.calls = [Call(label, method, types) for label, method in table.methods]
+        self.name = name
+        self.table = table.name
         about = f"The requests that the {table.source.sender} sends."
         self.doc = docstring(types.names.describe(table.source.doc) or about, INDENT)
-        self.name, self.table = name, table.name
+        types.shadowed = {label for label, _ in table.methods}
+        self.calls = [
+            Call(label, method, types, f"{table.name}[{literal(method.name)}]")
+            for label, method in table.methods
+        ]
 
 
 class CallsModule:
     def __init__(self, names: Names) -> None:
         types = Annotations(names, "calls")
         self.senders = [Sender(name, table, types) for name, table in names.senders]
-        written = [x for s in self.senders for c in s.calls for x in (*c.parameters, c.result)]
-        used = set(re.findall(r"\w+", " ".join(written)))
-        types.standard["typing"] = {"Any", *(types.standard["typing"] & used)}
-        types.for_checkers["._runtime"] = {"WireMethod", *({"UNSET", "Unset"} & used)}
+        types.typing("Any")
+        types.for_checkers["._runtime"].add("WireMethod")
+        if any(call.uses_unset for sender in self.senders for call in sender.calls):
+            types.for_checkers["._runtime"] |= {"UNSET", "Unset"}
         types.for_checkers[".tables"] = {each.table for each in self.senders}
         self.standard_imports = ["import abc", *types.standard_imports()]
-        self.imports = import_lines(types.for_checkers)
+        self.imports = import_lines(all_imports(types))
+
+
+def all_imports(types: Annotations) -> dict[str, set[str]]:
+    """The types that a module's annotations name."""
+    modules = types.for_checkers.keys() | types.for_runtime.keys()
+    return {each: types.for_checkers[each] | types.for_runtime[each] for each in modules}
+
+
+def is_too_long(lines: Iterable[str]) -> bool:
+    """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
+    return len(_BODY) + max(map(len, lines)) >= LINE_LENGTH
+
+
+def params_by_name(method: ir.Method, protocol: ir.Protocol) -> ir.Struct | None:
+    """The struct that its params are, or may be."""
+    struct = protocol.declaration(method.params) if method.params else None
+    if method.either_form and isinstance(struct, ir.Union):
+        struct = protocol.declaration(struct.members[0])
+    return struct if isinstance(struct, ir.Struct) else None
 
 
 def _spread_params(method: ir.Method, protocol: ir.Protocol) -> ir.Struct | None:
     """Keyword arguments cannot say "no params at all" once one of them is required."""
-    struct = protocol.declaration(method.params) if method.params else None
-    if method.either_form and isinstance(struct, ir.Union):
-        struct = protocol.declaration(struct.members[0])
-    if not isinstance(struct, ir.Struct):
+    struct = params_by_name(method, protocol)
+    if struct and not method.params_required and any(each.required for each in struct.stored):
         return None
-    return struct if method.params_required or not any(f.required for f in struct.stored) else None
+    return struct
 
 
-def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> str:
+def method_doc(
+    method: ir.Method, fallback: str, arguments: list[tuple[str, str]], names: Names
+) -> str:
     notes = (names.describe(ir.Doc(f"{each.error or ''} {each.when}")) for each in method.throws)
     sections = {"Args": arguments, "Errors": [note.partition(" ")[::2] for note in notes]}
-    paragraphs = [names.describe(method.doc) or f"Send `{method.name}`."]
+    paragraphs = [names.describe(method.doc) or fallback]
     for title, entries in sections.items():
         if lines := [" ".join(f"{name}: {text}".split()) for name, text in entries if text]:
             paragraphs.append("\n".join([f"{title}:", *map(_WRAPPER.fill, lines)]))

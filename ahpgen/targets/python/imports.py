@@ -18,6 +18,11 @@ def sorted_names(names: Iterable[str]) -> list[str]:
     return sorted(set(names), key=lambda n: (_category(n), natural_order(n.lower()), n))
 
 
+def sorted_exports(names: Iterable[str]) -> list[str]:
+    """In the order of `__all__`, where case counts."""
+    return sorted(names, key=lambda name: (_category(name), natural_order(name)))
+
+
 def _category(name: str) -> int:
     if len(name) > 1 and name.isupper():
         return 0

@@ -44,6 +44,7 @@ PUBLIC_MODULES: tuple[str, ...] = (
     "otlp",
     "resource_watch",
     "root",
+    "rpc",
     "session",
     "tables",
     "terminal",

@@ -51,7 +51,9 @@ class Framer(abc.ABC):
     def _check_size(self, size: int) -> None:
         if size > self._max_frame_size:
             limit = self._max_frame_size
-            raise _broken(f"a frame is over the limit of {limit} bytes; raise `max_frame_size`")
+            raise _broken(
+                f"a frame is over the limit of {limit} bytes; raise `max_frame_size`"
+            )
 
 
 class _Lines(Framer):
@@ -64,7 +66,9 @@ class _Lines(Framer):
             line = self._next_line()
         self._check_size(len(self) if line is None else len(line))
         if line and line[:15].lower() == b"content-length:":
-            raise _broken('the other end sends headers; use the framing "content-length"')
+            raise _broken(
+                'the other end sends headers; use the framing "content-length"'
+            )
         return line
 
     def last_frame(self) -> bytes | None:
@@ -108,17 +112,23 @@ class _ContentLength(Framer):
         elif name.lower() == b"content-length":
             digits = value.strip()
             if not digits.isdigit() or len(digits) > 20:
-                raise _broken(f"the header {line[:60].decode(errors='replace')!r} has no length")
+                raise _broken(
+                    f"the header {line[:60].decode(errors='replace')!r} has no length"
+                )
             self._length = int(digits)
             self._check_size(self._length)
         elif b'"jsonrpc"' in line:
-            raise _broken('a message came without Content-Length; try the framing "lines"')
+            raise _broken(
+                'a message came without Content-Length; try the framing "lines"'
+            )
 
 
 def framer(framing: Framing, max_frame_size: int) -> Framer:
     kinds: dict[str, type[Framer]] = {"content-length": _ContentLength, "lines": _Lines}
     if framing not in kinds:
-        raise ValueError(f'`framing` must be "content-length" or "lines", not {framing!r}')
+        raise ValueError(
+            f'`framing` must be "content-length" or "lines", not {framing!r}'
+        )
     return kinds[framing](max_frame_size)
 
 

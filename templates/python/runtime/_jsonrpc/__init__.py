@@ -15,6 +15,7 @@ from .errors import (
     RequestTimeoutError,
     RpcError,
     TransportError,
+    no_handler,
 )
 from .methods import decode_params, decode_result, untyped
 from .peer import Peer, Receiver
@@ -50,6 +51,7 @@ __all__ = [
     "decode_result",
     "listen",
     "memory_pair",
+    "no_handler",
     "notification_frame",
     "receives",
     "untyped",

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
+from .._errors import DecodeError
+from .._wire import encode_as, write_json
 from .errors import (
     ConnectionClosedError,
     ConnectionLostError,
@@ -19,7 +21,6 @@ from .errors import (
     TransportError,
     no_answer,
 )
-from .models import DecodeError, dumps, encode
 from .schedule import Limits, Schedule
 from .state import (
     Cancellation,
@@ -109,7 +110,7 @@ class Peer:
 
     def encode(self, value: Any) -> Any:
         """The JSON form of params or of a result."""
-        return encode(value, check=True)
+        return encode_as(Any, value)
 
     def outgoing(self, message: Message) -> None:
         """A hook that sees each request and notification before it is queued."""
@@ -123,7 +124,9 @@ class Peer:
     ) -> asyncio.Future[Any]:
         """Send a request. The future gives its raw result, and cancelling it withdraws it."""
         request_id = self._state.next_id()
-        frame = self._frame({"jsonrpc": "2.0", "id": request_id, "method": method}, params)
+        frame = self._frame(
+            {"jsonrpc": "2.0", "id": request_id, "method": method}, params
+        )
         call = _Call(method, self._loop.create_future())
         if self.error:
             _lose(call, self.error)
@@ -131,13 +134,17 @@ class Peer:
         self._state.expect(request_id, call)
         call.answer.add_done_callback(lambda _: self._state.withdraw(request_id))
         if timeout is not None:
-            timer = self._loop.call_later(timeout, _fail, call, no_answer(method, timeout))
+            timer = self._loop.call_later(
+                timeout, _fail, call, no_answer(method, timeout)
+            )
             call.answer.add_done_callback(lambda _: timer.cancel())
         self._note_caller(call)
         self.send(frame)
         return call.answer
 
-    async def request(self, method: str, params: Any = None, timeout: float | None = None) -> Any:
+    async def request(
+        self, method: str, params: Any = None, timeout: float | None = None
+    ) -> Any:
         """Like `call`, once there is room to send. The timeout covers that wait too."""
         if self.backlog <= self._limits.high_water:
             return await self.call(method, params, timeout)
@@ -218,11 +225,15 @@ class Peer:
         if params is not None:
             message["params"] = self.encode(params)
         self.outgoing(message)
-        return dumps(message)
+        return write_json(message)
 
     def _calling_handlers(self) -> _Handlers | None:
         handlers = _current_handlers.get()
-        return handlers if handlers in (self._of_requests, self._of_notifications) else None
+        return (
+            handlers
+            if handlers in (self._of_requests, self._of_notifications)
+            else None
+        )
 
     def _note_caller(self, call: _Call) -> None:
         """A handler that waits for the other end must not hold up what the other end sends."""
@@ -254,7 +265,9 @@ class Peer:
         except TransportError as error:
             self.end(error)
         except Exception as cause:  # noqa: BLE001 (a transport may raise anything)
-            failure = TransportError(f"the transport failed with {type(cause).__name__}")
+            failure = TransportError(
+                f"the transport failed with {type(cause).__name__}"
+            )
             failure.__cause__ = cause
             self.end(failure)
 
@@ -288,7 +301,9 @@ class Peer:
             if self.error:
                 return
             if self._schedule.size > self._limits.backlog:
-                raise TransportError("the other end sends faster than its messages are handled")
+                raise TransportError(
+                    "the other end sends faster than its messages are handled"
+                )
             for event in self._state.receive(frame):
                 self._handle(event)
             # What this frame set off runs before the next is read, even if that is at hand.
@@ -359,9 +374,13 @@ class Peer:
         _current_handlers.set(self._of_notifications)
         try:
             try:
-                handling = self._receiver.on_notification(message["method"], message.get("params"))
+                handling = self._receiver.on_notification(
+                    message["method"], message.get("params")
+                )
             except (DecodeError, ProtocolError) as error:
-                self._receiver.on_bad_frame(ProtocolError(f"bad frame: {error}"), message)
+                self._receiver.on_bad_frame(
+                    ProtocolError(f"bad frame: {error}"), message
+                )
             else:
                 if handling is not None:
                     await handling

@@ -84,7 +84,9 @@ class WebSocket:
             def process_redirect(self, exc: Exception) -> Exception | str:
                 target = super().process_redirect(exc)
                 is_home = not isinstance(target, str) or _origin(target) == home
-                return target if is_home else _RedirectError(_shown(urlsplit(str(target))))
+                return (
+                    target if is_home else _RedirectError(_shown(urlsplit(str(target))))
+                )
 
         try:
             socket = await ConnectToOneOrigin(
@@ -115,7 +117,9 @@ class WebSocket:
             reason, permanent = type(error).__name__, False
         else:
             return WebSocketTransport(socket, keepalive=self._keepalive)
-        raise TransportError(f"cannot connect to {self._origin}: {reason}", permanent=permanent)
+        raise TransportError(
+            f"cannot connect to {self._origin}: {reason}", permanent=permanent
+        )
 
 
 class _RedirectError(Exception):
@@ -124,7 +128,11 @@ class _RedirectError(Exception):
 
 def _origin(url: str) -> tuple[str, str | None, int]:
     parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "wss" else 80)
+    return (
+        parts.scheme,
+        parts.hostname,
+        parts.port or (443 if parts.scheme == "wss" else 80),
+    )
 
 
 def _shown(url: SplitResult) -> str:
@@ -143,7 +151,12 @@ def _is_loopback(host: str) -> bool:
 def _split_url(url: str) -> SplitResult:
     with suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0 and "#" not in url:
+        if (
+            parts.scheme in ("ws", "wss")
+            and parts.hostname
+            and parts.port != 0
+            and "#" not in url
+        ):
             return parts
     raise ValueError("expected a URL of the form ws://HOST:PORT/ or wss://HOST:PORT/")
 
@@ -210,7 +223,9 @@ class WebSocketTransport:
 def _ended(error: ConnectionClosed) -> TransportError:
     if error.sent and error.sent.code == _TOO_BIG and not error.rcvd_then_sent:
         # A reconnect would be sent the same frame again.
-        return TransportError(f"{error.sent.reason}; raise `max_frame_size`", permanent=True)
+        return TransportError(
+            f"{error.sent.reason}; raise `max_frame_size`", permanent=True
+        )
     close = error.rcvd or error.sent
     code = close.code if close else _NO_CLOSE_FRAME
     kind = ConnectionClosedError if code in _IN_GOOD_ORDER else TransportError
@@ -219,7 +234,9 @@ def _ended(error: ConnectionClosed) -> TransportError:
 
 def _require_websockets() -> None:
     if find_spec("websockets") is None:
-        raise ImportError("a WebSocket needs `websockets`: install the package's `websocket` extra")
+        raise ImportError(
+            "a WebSocket needs `websockets`: install the package's `websocket` extra"
+        )
 
 
 @asynccontextmanager

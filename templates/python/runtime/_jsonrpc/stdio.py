@@ -7,7 +7,13 @@ import stat
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager, redirect_stdout, suppress
+from contextlib import (
+    aclosing,
+    asynccontextmanager,
+    contextmanager,
+    redirect_stdout,
+    suppress,
+)
 
 from .errors import ConnectionClosedError, EndOfInputError
 from .framing import Framer
@@ -65,7 +71,9 @@ class _Streams(Pipes):
         super().__init__(framer)
         self._opened: list[asyncio.BaseTransport] = []
         self._relay: threading.Thread | None = None
-        self.output_closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.output_closed: asyncio.Future[None] = (
+            asyncio.get_running_loop().create_future()
+        )
 
     async def open(self, source: int, sink: int) -> None:
         loop = asyncio.get_running_loop()
@@ -74,8 +82,12 @@ class _Streams(Pipes):
             self._reader, _ = await loop.connect_read_pipe(lambda: _Input(self), pipe)
         else:
             ours, theirs = socket.socketpair()
-            threading.Thread(target=_copy_in, args=(os.dup(source), theirs), daemon=True).start()
-            self._reader, _ = await loop.create_connection(lambda: _Input(self), sock=ours)
+            threading.Thread(
+                target=_copy_in, args=(os.dup(source), theirs), daemon=True
+            ).start()
+            self._reader, _ = await loop.create_connection(
+                lambda: _Input(self), sock=ours
+            )
         self._opened.append(self._reader)
         # asyncio takes anything that it can read from an output socket for that socket's end.
         if _can_poll(sink) and not os.path.sameopenfile(source, sink):
@@ -87,7 +99,9 @@ class _Streams(Pipes):
                 target=_copy_out, args=(theirs, os.dup(sink)), daemon=True
             )
             self._relay.start()
-            self._writer, _ = await loop.create_connection(lambda: _Output(self), sock=ours)
+            self._writer, _ = await loop.create_connection(
+                lambda: _Output(self), sock=ours
+            )
         self._opened.append(self._writer)
 
     async def aclose(self) -> None:

@@ -24,7 +24,9 @@ class Process(Pipes, asyncio.SubprocessProtocol):
 
     _child: asyncio.SubprocessTransport
 
-    def __init__(self, name: str, framer: Framer, on_stderr: Callable[[str], object]) -> None:
+    def __init__(
+        self, name: str, framer: Framer, on_stderr: Callable[[str], object]
+    ) -> None:
         super().__init__(framer)
         self._name = name
         self._on_stderr = on_stderr
@@ -52,10 +54,17 @@ class Process(Pipes, asyncio.SubprocessProtocol):
         process = cls(name, framer, on_stderr)
         try:
             await process._loop.subprocess_exec(
-                lambda: process, program, *arguments, cwd=cwd, env=env, start_new_session=True
+                lambda: process,
+                program,
+                *arguments,
+                cwd=cwd,
+                env=env,
+                start_new_session=True,
             )
         except OSError as error:
-            raise TransportError(f"cannot start {name}: {error}", permanent=True) from None
+            raise TransportError(
+                f"cannot start {name}: {error}", permanent=True
+            ) from None
         return process
 
     async def aclose(self) -> None:
@@ -127,7 +136,9 @@ class Process(Pipes, asyncio.SubprocessProtocol):
             reason = f"{self._name} exited with status {status}"
         if tail := self._stderr_tail.strip():
             reason += f"; its standard error ends with:\n{tail}"
-        self.end_input(ConnectionClosedError(reason) if status == 0 else TransportError(reason))
+        self.end_input(
+            ConnectionClosedError(reason) if status == 0 else TransportError(reason)
+        )
 
     def _stop(self, *, force: bool) -> None:
         if self._exited.done():

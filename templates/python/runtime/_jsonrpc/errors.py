@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from .models import DecodeError, decode
+from .._errors import DecodeError
+from .._wire import decode_as
 
 _BY_CODE: dict[int, type["RpcError"]] = {}
 
@@ -50,16 +51,18 @@ class RpcError(PeerError):
 
     code: int = -32603
     data: Any
-    _data_type: ClassVar[Any] = Any
+    data_type: ClassVar[Any] = Any
 
     def __init_subclass__(cls, code: int | None = None, data_type: Any = None) -> None:
         if code is not None:
             cls.code = code
             _BY_CODE.setdefault(code, cls)
         if data_type is not None:
-            cls._data_type = data_type
+            cls.data_type = data_type
 
-    def __init__(self, message: str, data: Any = None, *, code: int | None = None) -> None:
+    def __init__(
+        self, message: str, data: Any = None, *, code: int | None = None
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.data = data
@@ -97,8 +100,12 @@ def rpc_error(code: int, message: str, raw_data: Any) -> RpcError:
     error = _BY_CODE.get(code, RpcError)(message, raw_data, code=code)
     error.data = None
     with suppress(DecodeError):
-        error.data = decode(error._data_type, raw_data)
+        error.data = decode_as(error.data_type, raw_data)
     return error
+
+
+def no_handler(method: str) -> MethodNotFoundError:
+    return MethodNotFoundError(f"there is no method {method}")
 
 
 def no_answer(subject: str, timeout: float | None) -> RequestTimeoutError:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from .._errors import DecodeError
+from .._runtime import WireMethod, WireModel
+from .._wire import Mode, decode_as
 from .errors import InvalidParamsError, ProtocolError
-from .models import DecodeError, WireMethod, decode, encode
 
 
 def untyped(name: str) -> WireMethod:
@@ -12,8 +14,9 @@ def untyped(name: str) -> WireMethod:
 
 
 def decode_params(method: WireMethod, params: Any) -> Any:
+    """Constraints apply. Unknown keys, tags and values pass, since peers differ in version."""
     try:
-        return decode(method.params, params)
+        return decode_as(method.params, params, Mode.CONSTRAINED)
     except DecodeError as error:
         raise InvalidParamsError(str(error)) from None
 
@@ -23,16 +26,17 @@ def decode_result(method: WireMethod, result: Any) -> Any:
         # A newer peer may have more to say than null, and the request did succeed.
         return None
     try:
-        return decode(method.result, result)
+        return decode_as(method.result, result)
     except DecodeError as error:
+        if result is None and (empty := _empty_model(method.result)) is not None:
+            # Many peers answer null where the protocol has an object that needs no key.
+            return empty
         raise ProtocolError(f"bad result of {method.name}: {error}") from None
 
 
-def check_result(method: WireMethod, result: Any) -> Any:
-    """Refuse to send what the other end could not read as this method's result."""
-    if type(result) is not method.result:
-        try:
-            decode(method.result, encode(result))
-        except DecodeError as error:
-            raise TypeError(f"not a result of {method.name}: {error}") from None
-    return result
+def _empty_model(type_: Any) -> WireModel | None:
+    try:
+        value = decode_as(type_, {})
+    except DecodeError:
+        return None
+    return value if isinstance(value, WireModel) else None
