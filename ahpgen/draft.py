@@ -240,6 +240,8 @@ class Definition:
     """It is the request's or the response's form of the type that it is a `variant_of`."""
     from_schema: bool = False
     """A JSON Schema defines it. Those list all their values, and often repeat each other."""
+    takes_unknown: bool = False
+    """Its schema also allows the values or variants that it does not list."""
     added: bool = False
     """The source has no such type, so its name gives way to any of the source's own."""
     waives: str = ""

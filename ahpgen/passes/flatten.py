@@ -398,7 +398,8 @@ class Flattener:
 
 
 def _is_extensible(site: Site) -> bool:
-    return not site.home.from_schema or stated_openness(site.doc) is True
+    is_listed_whole = site.home.from_schema and not site.home.takes_unknown
+    return not is_listed_whole or stated_openness(site.doc) is True
 
 
 def _member_suffix(member: Shape | Choices, suffixes: dict[draft.Object, str]) -> str:

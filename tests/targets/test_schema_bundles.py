@@ -5,6 +5,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+import ahpgen
 from ahpgen import ir
 from ahpgen.backend.samples import Samples
 from ahpgen.diagnostics import InputError
@@ -226,3 +227,11 @@ def test_any_name_and_any_text_survive(tmp_path):
 def test_a_bad_group_is_an_error(small, groups, words):
     with pytest.raises(InputError, match=words):
         bundles(small, groups=groups)
+
+
+def test_a_bundle_that_is_read_back_is_as_open_as_its_source(tmp_path):
+    source = 'export enum E { A = "a" } export type U = { k: "a" } | { k: "b" };'
+    (tmp_path / "a.ts").write_text(source)
+    ahpgen.generate(tmp_path / "a.ts", out=tmp_path / "out", targets="schema")
+    types = ahpgen.load(tmp_path / "out/schema/a.schema.json").types
+    assert [(types[name].open, types[name].extensible) for name in "EU"] == [(True, True)] * 2

@@ -35,8 +35,9 @@ from ahpgen.passes.naming.labels import (
 from ahpgen.passes.naming.parts import name_parts
 from ahpgen.passes.origins import Origin
 
-# An instance of a private helper, one whose arguments have no names, or part of an address.
-_VAGUE = re.compile(r"^_|[/ ]|(Of|And)(Object|Union)(?=And|List|$)|Of$")
+# An instance of a private helper, one whose arguments have no names or are instances themselves
+# several times over, or part of an address.
+_VAGUE = re.compile(r"^_|[/ ]|(Of|And)(Object|Union)(?=And|List|$)|Of$|(Of[A-Z].*){3}")
 
 
 class _Place(NamedTuple):

@@ -103,6 +103,7 @@ class Shaper:
             exported=entry.exported,
             synthetic=entry.synthetic,
             from_schema=True,
+            takes_unknown=_takes_unknown(node),
             added=entry.added,
             waives=entry.waives,
             whole_file=node.parent is None,
@@ -301,6 +302,12 @@ class Shaper:
         ends = rest is Primitive.NEVER or most <= length
         labels = tuple(label for node in nodes for label in node.keywords.get("x-labels", ()))
         return Tuple(tuple(items), min(least, len(items)), None if ends else rest, labels=labels)
+
+
+def _takes_unknown(node: Node) -> bool:
+    """One of our own bundles has a branch for the values and variants that it does not know."""
+    ours = (each for each in node.under("anyOf") if each.raw.get("x-wire-rule") is True)
+    return any(stated_types(each) != ["null"] for each in ours)
 
 
 def _adds_nothing(whole: Conjunction, base: Conjunction) -> bool:
