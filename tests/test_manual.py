@@ -46,11 +46,11 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_readme_example(tmp_path):
-    [source], [program] = code_blocks("README.md", "yaml"), code_blocks("README.md", "python")
+    [source], program = code_blocks("README.md", "yaml"), code_blocks("README.md", "python")[0]
     [command] = re.findall("ahpgen generate [^#]+", code_blocks("README.md", "sh")[0])
     write_tree(tmp_path, {"chat.yaml": source})
     run_ahpgen(command, tmp_path)
-    execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
+    execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "out" / "python")
 
 
 @pytest.mark.parametrize(
