@@ -130,9 +130,9 @@ class Symbols:
         """A top-level name for something that the language needs and the source does not have."""
         return self.note(owner, role, self.scope.claim(*choices, separator=separator))
 
-    def note(self, owner: ir.Named | None, role: str, name: str) -> str:
+    def note(self, owner: ir.Named | None, role: str, name: str, span: Span | None = None) -> str:
         """Enter such a name in the table."""
-        self._helpers.append(self._symbol(name, owner, "helper", role))
+        self._helpers.append(self._symbol(name, owner, "helper", role, span))
         return name
 
     def _fields(self, name: str) -> dict[str, str]:
@@ -256,7 +256,7 @@ class Symbols:
         self, name: str, owner: ir.Named | None, kind: str, key: str = "", span: Span | None = None
     ) -> Symbol:
         if owner is None:
-            return Symbol(name, "", Meaning(kind, "", key), None)
+            return Symbol(name, "", Meaning(kind, "", key), span)
         module = "tables" if isinstance(owner, ir.MethodMap) else self.file(owner)
         meaning = Meaning(kind, owner.name, key)
         return Symbol(

@@ -51,6 +51,10 @@ _SCHEMA_HINTS = """\
 # ignore: ["drafts/*"]      # files to skip in a source folder
 # rename: {Old: New}        # what code calls a Type, Type.field or Enum.member
 """
+_PROTECT_CLIENTS = """\
+diff:
+  protect: clients          # a hosted API has no old hosts to break
+"""
 _OPENAPI_HINTS = """\
 # include: ["list*"]        # only these operations or types, and what they use
 # exclude: ["internal*"]    # operations or types to leave out
@@ -97,7 +101,7 @@ def init(
         hints = _SCHEMA_HINTS
     if apis and package is None and config.package in _SAYS_NOTHING_OF_THE_API:
         config = replace(config, package=_package_for(apis[0]) or config.package)
-    _create(Path(CONFIG_NAME), _starter(config, hints))
+    _create(Path(CONFIG_NAME), _starter(config, hints, is_api=bool(apis)))
     console.say("Next, run: ahpgen generate")
 
 
@@ -140,11 +144,12 @@ def _package_for(api: dict[str, Any]) -> str | None:
     return usable_package("_".join([*telling[:3], "api"])) if telling else None
 
 
-def _starter(config: Config, hints: str) -> str:
+def _starter(config: Config, hints: str, *, is_api: bool) -> str:
     read = config.read
-    selection = [
+    settings = [
         f"include: [{_scalars(read.include)}]\n" if read.include else "",
         "skip_unsupported: true\n" if read.skip_unsupported else "",
+        _PROTECT_CLIENTS if is_api else "",
     ]
     if read.include:
         hints = re.sub(r"# include:.*\n", "", hints)
@@ -155,7 +160,7 @@ sources: [{_scalars(map(display_path, config.sources))}]
 out: {_scalars([display_path(config.out) if config.out else DEFAULT_OUT])}
 package: {_scalars([config.package])}
 targets: [{_scalars(config.targets)}]
-{"".join(selection)}
+{"".join(settings)}
 {hints}"""
 
 

@@ -171,6 +171,7 @@ def test_init_writes_a_config_that_fits_an_api(empty, run):
     assert run("init").status == run("generate").status == 0
     config = (empty / "ahpgen.yaml").read_text("utf-8")
     assert "package: pet_shop_api\n" in config
+    assert "diff:\n  protect: clients" in config
     assert "operations" in config and "TypeScript" not in config and "numbers" not in config
 
 

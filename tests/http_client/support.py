@@ -1,21 +1,25 @@
 """Generated clients that talk to a function, and never to a document's own server."""
 
 import importlib
+import itertools
 import json
 
 import httpx2
 
-from tests.support.packages import build_package
+from tests.support.packages import import_package, write_package
+
+_serial = itertools.count()
 
 
 class Api:
     """A generated package, and the requests that its clients have sent."""
 
-    def __init__(self, document, folder, options=None):
+    def __init__(self, document, folder, settings=None):
         source = folder / "api.yaml"
         text = document if isinstance(document, str) else json.dumps(document)
         source.write_text(text, encoding="utf-8")
-        self.models = build_package([source], folder, options)
+        name = f"api_{next(_serial)}"
+        self.models = import_package(write_package([source], folder, None, name, settings))
         self.http = importlib.import_module(f"{self.models.__name__}.http")
         self.requests = []
 

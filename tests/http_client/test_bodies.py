@@ -3,10 +3,11 @@
 import asyncio
 import email
 import io
+from datetime import UTC, datetime
 
 import pytest
 
-from tests.http_client.support import reply
+from tests.http_client.support import Api, document, reply
 
 
 def parts_of(request):
@@ -97,8 +98,24 @@ def test_multipart_stays_multipart_without_files(shop):
 
 
 def test_a_file_that_no_part_can_hold_is_refused(shop):
-    with pytest.raises(TypeError, match="a file must be a field of the body itself"):
+    with pytest.raises(shop.models.EncodeError, match=r"pet\.name"):
         shop.client().upload(body={"pet": {"name": b"Rex"}})
+
+
+def test_typed_formats_are_written_as_text(tmp_path):
+    moment = {"type": "string", "format": "date-time"}
+    form = {"properties": {"seal": {"type": "string", "format": "byte"}, "at": moment}}
+    operation = {
+        "operationId": "sign",
+        "parameters": [{"name": "since", "in": "query", "schema": moment}],
+        "requestBody": {"content": {"multipart/form-data": {"schema": form}}},
+    }
+    api = Api(document({"/": {"post": operation}}), tmp_path, {"formats": True})
+    now = datetime(2030, 1, 2, tzinfo=UTC)
+    api.client().sign(since=now, body=api.models.SignRequestBody(seal=b"\xff", at=now))
+    seal, at = (content.decode() for *_, content in parts_of(api.last))
+    assert seal == "/w=="
+    assert datetime.fromisoformat(at) == datetime.fromisoformat(api.last.url.params["since"]) == now
 
 
 def test_raw_bodies(shop):

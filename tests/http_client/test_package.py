@@ -93,6 +93,14 @@ def test_the_manuals_first_call(tmp_path):
     execute(sys.executable, "-c", program, cwd=tmp_path / "generated" / "python")
 
 
+def test_diff_reports_a_method_that_moves_to_another_tag(tmp_path):
+    for name, tag in (("old.json", "pets"), ("new.json", "animals")):
+        source = document({"/pets": {"get": {"operationId": "find", "tags": [tag]}}})
+        write_tree(tmp_path, {name: json.dumps(source)})
+    report = execute(*AHPGEN, "diff", "old.json", "new.json", "--fail-on", "never", cwd=tmp_path)
+    assert "`Client.pets.find`" in report and "is now `Client.animals.find`" in report
+
+
 def test_a_protocol_without_operations_has_no_client():
     assert not list((REPO / "generated" / "python").glob("*/*http*"))
 

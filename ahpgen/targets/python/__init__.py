@@ -50,7 +50,9 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
-    return Names(protocol)
+    names = Names(protocol)
+    http.note_methods(names)
+    return names
 
 
 def warn(protocol: ir.Protocol, options: TargetOptions, report: Report) -> None:

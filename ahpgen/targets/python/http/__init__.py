@@ -1,5 +1,6 @@
 """The module `http`: a typed client for the operations of an API document."""
 
+from ahpgen.backend.markdown import code
 from ahpgen.backend.templating import Templates
 from ahpgen.targets.python.extension import Extension
 from ahpgen.targets.python.http.groups import groups_of
@@ -25,3 +26,11 @@ def extension(names: Names, templates: Templates) -> Extension | None:
         module = GroupModule(group, service, names)
         files[f"http/{group.module}.py"] = templates.render("http/group.py.j2", module=module)
     return Extension(files=files, extras={"http": [_HTTPX]}, runtime=("_http",))
+
+
+def note_methods(names: Names) -> None:
+    """Enter each method in the table of names, so that `diff` sees one move to another tag."""
+    for group in groups_of(names):
+        for name, operation in group.calls:
+            path = ".".join(filter(None, ("Client", group.attribute, name)))
+            names.note(None, f"operation {code(operation.name)}", path, operation.span)

@@ -161,8 +161,9 @@ def _parts(body: Body, content: ir.Content, protocol: ir.Protocol) -> str:
     structs = structs_in(content.type, protocol) if body.codec is Codec.MULTIPART else []
     fields = [each for struct in structs for each in struct.fields]
     files = [each.name for each in fields if holds_files(each.type, protocol, each.constraints)]
+    in_base64 = [each.name for each in fields if each.constraints.format == "byte"]
     parts = {}
-    for name in dict.fromkeys([*encodings, *files]):
+    for name in dict.fromkeys([*encodings, *files, *in_base64]):
         encoding = encodings.get(name, ir.Encoding(name=name))
         how = encoding.serialization
         parts[literal(name)] = construct(
@@ -172,6 +173,7 @@ def _parts(body: Body, content: ir.Content, protocol: ir.Protocol) -> str:
             allow_reserved=if_true(bool(how and how.allow_reserved)),
             media_type=literal(encoding.media_type) if encoding.media_type else None,
             is_file=if_true(name in files),
+            is_base64=if_true(name in in_base64),
         )
     return dict_of(parts)
 

@@ -1,5 +1,6 @@
 """Writing a request's body."""
 
+import base64
 import copy
 import dataclasses
 import email.message
@@ -163,7 +164,7 @@ def _multipart(content: Multipart, value: object) -> Iterator[tuple[str, Any]]:
     for name, field in data.items():
         part = content.parts.get(name, Part())
         items = [each for each in _repeated(field) if each is not None]
-        found = [files.pop(each, None) if type(each) is str else None for each in items]
+        found = [files.get(each) if type(each) is str else None for each in items]
         if part.style and items and all(each is None for each in found):
             for key, text in pairs(name, field, part.style, part.explode, str):
                 yield key, (None, text.encode())
@@ -171,28 +172,34 @@ def _multipart(content: Multipart, value: object) -> Iterator[tuple[str, Any]]:
         for item, file in zip(items, found, strict=True):
             if file is None and part.is_file and isinstance(item, str):
                 file = item.encode()
+            if part.is_base64 and isinstance(file, _BYTES):
+                yield name, _text_part(base64.b64encode(file).decode(), part)
+                continue
             yield name, _text_part(item, part) if file is None else _file(file, part)
-    if files:
-        raise TypeError("a file must be a field of the body itself, or an item of one")
 
 
-def _without_files(value: Any, files: dict[str, Any]) -> Any:
+def _without_files(body: Any, files: dict[str, Any]) -> Any:
     """A copy that the codecs can write: each file is replaced by its key in `files`."""
-    if _is_file(value):
+
+    def replaced(value: Any) -> Any:
+        if isinstance(value, list):
+            return [key_of(each) for each in value]
+        return key_of(value)
+
+    def key_of(value: Any) -> Any:
+        if not _is_file(value):
+            return value
         key = secrets.token_hex()
         files[key] = value
         return key
-    if isinstance(value, list):
-        return [_without_files(each, files) for each in value]
-    if isinstance(value, dict):
-        return {key: _without_files(each, files) for key, each in value.items()}
-    if isinstance(value, WireModel):
-        value = copy.copy(value)
-        for field in dataclasses.fields(value):
-            if field.init:
-                held = getattr(value, field.name)
-                setattr(value, field.name, _without_files(held, files))
-    return value
+
+    if isinstance(body, dict):
+        return {name: replaced(value) for name, value in body.items()}
+    if isinstance(body, WireModel):
+        body = copy.copy(body)
+        for name in (each.name for each in dataclasses.fields(body) if each.init):
+            setattr(body, name, replaced(getattr(body, name)))
+    return body
 
 
 def _is_file(value: object) -> bool:

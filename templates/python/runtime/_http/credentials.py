@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -14,6 +15,9 @@ from .styles import Pairs, cookie_value, header_value, percent_encode
 
 Secret: TypeAlias = str | tuple[str, str] | Callable[[], str]
 """A token or key, a user name with a password, or a function that gives today's token."""
+
+_SHORTEST_DISTINCT_SECRET = 8
+"""A shorter one is masked only as a whole word, since other words may hold it."""
 
 
 @dataclass(repr=False)
@@ -39,7 +43,10 @@ class Credentials:
             )
         }
         for spelling in sorted(filter(None, spellings), key=len, reverse=True):
-            text = text.replace(spelling, MASK)
+            pattern = re.escape(spelling)
+            if len(spelling) < _SHORTEST_DISTINCT_SECRET:
+                pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"
+            text = re.sub(pattern, MASK, text)
         return text
 
     def add(self, name: str, scheme: ApiKey | HttpAuth, secret: Secret) -> None:

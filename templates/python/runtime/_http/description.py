@@ -29,6 +29,7 @@ class Part:
     allow_reserved: bool = False
     media_type: str | None = None
     is_file: bool = False
+    is_base64: bool = False
 
 
 @dataclass(frozen=True)
