@@ -12,7 +12,7 @@ from benchmarks.rpc_stacks import HOVER, URI
 def serve():
     server = LanguageServer("lines", "1")
 
-    # A plain function is pygls's quickest kind of handler.
+    # pygls calls a plain function at once, with no task or thread.
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params):
         text = types.MarkupContent(types.MarkupKind.Markdown, str(params.position.line))

@@ -67,6 +67,9 @@ class Raw(Endpoint):
         print("x" * 100_000, "last words", file=sys.stderr, flush=True)
         os._exit(3)
 
+    async def do_exit(self, params):
+        sys.exit(params["status"])
+
     async def do_fork(self, params):
         child = await asyncio.to_thread(subprocess.Popen, ["sleep", "60"])
         return [os.getpid(), child.pid]

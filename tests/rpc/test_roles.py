@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 
@@ -214,8 +215,13 @@ def test_only_a_protocol_with_methods_gets_the_peer(shop, tmp_path):
     assert "websockets" in (Path(shop.__file__).parents[1] / "pyproject.toml").read_text()
 
 
-def test_the_module_needs_only_the_standard_library_and_loads_no_model(shop):
-    name = shop.__name__
-    program = f"import sys, {name}.rpc; assert '{name}.models' not in sys.modules"
-    command = [sys.executable, "-S", "-W", "error", "-c", program]
+def test_annotations_can_be_evaluated(shop, rpc):
+    assert get_type_hints(rpc.Server.on_connect) == {
+        "params": shop.Transport,
+        "return": shop.Server,
+    }
+
+
+def test_the_module_needs_only_the_standard_library(shop):
+    command = [sys.executable, "-S", "-W", "error", "-c", f"import {shop.__name__}.rpc"]
     subprocess.run(command, cwd=Path(shop.__file__).parents[1], check=True)

@@ -125,6 +125,15 @@ async def test_no_process_outlives_the_block(is_stubborn):
     await until(lambda: not any(map(is_running, pids)))
 
 
+async def test_a_handler_may_exit_the_program():
+    printed = []
+    async with spawned(stderr=printed.append) as child:
+        await child.notify("exit", {"status": 4})
+        with pytest.raises(TransportError, match="exited with status 4"):
+            await child.wait_closed()
+    assert "Traceback" not in "".join(printed)
+
+
 async def test_a_program_that_cannot_start_or_ends_at_once_says_so():
     with pytest.raises(TransportError, match="cannot start no-such-program"):
         await Raw().spawn("no-such-program").__aenter__()

@@ -27,16 +27,8 @@ def extension(names: Names, templates: Templates) -> Extension | None:
 
 
 class Call:
-    def __init__(
-        self,
-        name: str,
-        method: ir.Method,
-        types: Annotations,
-        descriptor: str,
-        *,
-        is_lazy: bool = False,
-    ) -> None:
-        """`descriptor` gives its `WireMethod`. A lazy one finds its params' class when it runs."""
+    def __init__(self, name: str, method: ir.Method, types: Annotations, descriptor: str) -> None:
+        """`descriptor` is the expression of its `WireMethod`."""
         names = types.names
         self.name = name
         self.descriptor = descriptor
@@ -50,10 +42,7 @@ class Call:
         arguments = []
         if struct := _spread_params(method, names.protocol):
             arguments = self._spread(struct, types)
-            if is_lazy:
-                self.constructor = f"_model({literal(names.types[struct.name])})"
-            else:
-                self.constructor = types.of(ir.Ref(struct.name))
+            self.constructor = types.of(ir.Ref(struct.name))
         elif method.params and method.params_required:
             self.parameters = [f"params: {types.of(method.params)}", "/"]
         elif method.params:

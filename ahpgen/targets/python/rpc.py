@@ -110,6 +110,8 @@ class Role:
         sent = [_without_null_params(each) for each in protocol.methods_sent_by(peer)]
         received = [_without_null_params(each) for each in protocol.methods_sent_by(peer.other)]
         scope = Scope([*KEYWORDS.split(), "builtins", *ENDPOINT_ATTRIBUTES])
+        # In a script without case, a method could hide a type.
+        scope.reserve(types.names.types.values())
         handlers = _method_names(received, "on_", scope)
         senders = _method_names(sent, "", scope)
 
@@ -118,7 +120,7 @@ class Role:
         self.doc = docstring(f"{about} Subclass it to handle messages.", INDENT)
         types.shadowed = set(senders)
         self.calls = [
-            Call(name, method, types, _descriptor(method, types.names), is_lazy=True)
+            Call(name, method, types, _descriptor(method, types.names))
             for name, method in zip(senders, sent, strict=True)
         ]
         self.handlers = [
@@ -157,14 +159,9 @@ class RpcModule:
         if any(handler.is_request for role in self.roles for handler in role.handlers):
             runtime.append("no_handler")
         markers = ["UNSET", "Unset"] if any(call.uses_unset for call in calls) else []
-        own = {"._jsonrpc": runtime, "._runtime": ["WireMethod", *markers]}
-        self.imports = import_lines(own)
-        if any(call.constructor for call in calls):
-            self.imports.append("from ._wire import model_class as _model")
+        imports = all_imports(types) | {"._jsonrpc": runtime, "._runtime": ["WireMethod", *markers]}
         modules = [f"from . import {each} as _{each}_types" for each in sorted(types.modules)]
-        self.checker_imports = modules + import_lines(all_imports(types))
-        if self.checker_imports:
-            types.typing("TYPE_CHECKING")
+        self.imports = modules + import_lines(imports)
         self.standard_imports = types.standard_imports()
 
 
@@ -188,7 +185,6 @@ def _without_null_params(method: ir.Method) -> ir.Method:
 
 
 def _descriptor(method: ir.Method, names: Names) -> str:
-    """It names its types by their expressions, so that none is imported before it is used."""
     if method.result is None:
         last = "is_notification=True"
     elif names.protocol.resolve(method.result) is ir.Primitive.NULL:

@@ -7,7 +7,7 @@ for every message that it receives. `spawn`, `connect` and `serve_stdio` join th
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._jsonrpc import (
     ConnectionClosedError,
@@ -32,129 +32,122 @@ from ._jsonrpc import (
     receives,
 )
 from ._runtime import WireMethod
-from ._wire import model_class as _model
-
-if TYPE_CHECKING:
-    from .automation import (
-        FetchAutomationRunsParams,
-        FetchAutomationRunsResult,
-        ListAutomationTriggerDefinitionsParams,
-        ListAutomationTriggerDefinitionsResult,
-        RunAutomationParams,
-        RunAutomationResult,
-    )
-    from .canvas import (
-        CanvasIdentityKey,
-        CloseCanvasParams,
-        InvokeCanvasActionParams,
-        InvokeCanvasActionResult,
-        ListCanvasTypesParams,
-        ListCanvasTypesResult,
-        OpenCanvasParams,
-        OpenCanvasResult,
-        ResolveCanvasSourceParams,
-        ResolveCanvasSourceResult,
-        RestartCanvasProviderParams,
-    )
-    from .changeset import (
-        ChangesetOperationTarget,
-        InvokeChangesetOperationParams,
-        InvokeChangesetOperationResult,
-    )
-    from .chat import (
-        ChatMoveDestination,
-        ChatSource,
-        CreateChatParams,
-        DisposeChatParams,
-        Message,
-        MoveChatParams,
-        MoveChatResult,
-    )
-    from .common import (
-        URI,
-        ActionEnvelope,
-        ActionOrigin,
-        AuthenticateParams,
-        AuthenticateResult,
-        AuthenticateTarget,
-        AuthRequiredErrorData,
-        AuthRequiredParams,
-        AuthRequiredReason,
-        ClientCapabilities,
-        ContentEncoding,
-        DispatchActionParams,
-        Icon,
-        Implementation,
-        InitializeParams,
-        InitializeResult,
-        PermissionDeniedErrorData,
-        PingParams,
-        ProtectedResourceMetadata,
-        ReconnectParams,
-        ReconnectResult,
-        ResourceCopyParams,
-        ResourceCopyResult,
-        ResourceDeleteParams,
-        ResourceDeleteResult,
-        ResourceListParams,
-        ResourceListResult,
-        ResourceMkdirParams,
-        ResourceMkdirResult,
-        ResourceMoveParams,
-        ResourceMoveResult,
-        ResourceReadParams,
-        ResourceReadResult,
-        ResourceRequestParams,
-        ResourceRequestResult,
-        ResourceResolveParams,
-        ResourceResolveResult,
-        ResourceWriteMode,
-        ResourceWriteParams,
-        ResourceWriteResult,
-        StateAction,
-        SubscribeParams,
-        SubscribeResult,
-        SubscribeView,
-        SubscriptionDeliveryOptions,
-        UnsubscribeParams,
-        UnsupportedProtocolVersionErrorData,
-    )
-    from .otlp import (
-        OtlpExportLogsParams,
-        OtlpExportMetricsParams,
-        OtlpExportTracesParams,
-    )
-    from .resource_watch import (
-        CreateResourceWatchParams,
-        CreateResourceWatchParamsExcludes,
-        CreateResourceWatchParamsIncludes,
-        CreateResourceWatchResult,
-    )
-    from .root import (
-        ListSessionsParams,
-        ListSessionsResult,
-        PartialSessionSummary,
-        ProgressParams,
-        ResolveSessionConfigParams,
-        ResolveSessionConfigResult,
-        SessionAddedParams,
-        SessionConfigCompletionsParams,
-        SessionConfigCompletionsResult,
-        SessionRemovedParams,
-        SessionSummaryChangedParams,
-    )
-    from .session import (
-        CompletionItemKind,
-        CompletionsParams,
-        CompletionsResult,
-        CreateSessionParams,
-        DisposeSessionParams,
-        FetchTurnsParams,
-        FetchTurnsResult,
-        SessionActiveClient,
-        SessionSummary,
-    )
-    from .terminal import CreateTerminalParams, DisposeTerminalParams, TerminalClaim
+from .automation import (
+    FetchAutomationRunsParams,
+    FetchAutomationRunsResult,
+    ListAutomationTriggerDefinitionsParams,
+    ListAutomationTriggerDefinitionsResult,
+    RunAutomationParams,
+    RunAutomationResult,
+)
+from .canvas import (
+    CanvasIdentityKey,
+    CloseCanvasParams,
+    InvokeCanvasActionParams,
+    InvokeCanvasActionResult,
+    ListCanvasTypesParams,
+    ListCanvasTypesResult,
+    OpenCanvasParams,
+    OpenCanvasResult,
+    ResolveCanvasSourceParams,
+    ResolveCanvasSourceResult,
+    RestartCanvasProviderParams,
+)
+from .changeset import (
+    ChangesetOperationTarget,
+    InvokeChangesetOperationParams,
+    InvokeChangesetOperationResult,
+)
+from .chat import (
+    ChatMoveDestination,
+    ChatSource,
+    CreateChatParams,
+    DisposeChatParams,
+    Message,
+    MoveChatParams,
+    MoveChatResult,
+)
+from .common import (
+    URI,
+    ActionEnvelope,
+    ActionOrigin,
+    AuthenticateParams,
+    AuthenticateResult,
+    AuthenticateTarget,
+    AuthRequiredErrorData,
+    AuthRequiredParams,
+    AuthRequiredReason,
+    ClientCapabilities,
+    ContentEncoding,
+    DispatchActionParams,
+    Icon,
+    Implementation,
+    InitializeParams,
+    InitializeResult,
+    PermissionDeniedErrorData,
+    PingParams,
+    ProtectedResourceMetadata,
+    ReconnectParams,
+    ReconnectResult,
+    ResourceCopyParams,
+    ResourceCopyResult,
+    ResourceDeleteParams,
+    ResourceDeleteResult,
+    ResourceListParams,
+    ResourceListResult,
+    ResourceMkdirParams,
+    ResourceMkdirResult,
+    ResourceMoveParams,
+    ResourceMoveResult,
+    ResourceReadParams,
+    ResourceReadResult,
+    ResourceRequestParams,
+    ResourceRequestResult,
+    ResourceResolveParams,
+    ResourceResolveResult,
+    ResourceWriteMode,
+    ResourceWriteParams,
+    ResourceWriteResult,
+    StateAction,
+    SubscribeParams,
+    SubscribeResult,
+    SubscribeView,
+    SubscriptionDeliveryOptions,
+    UnsubscribeParams,
+    UnsupportedProtocolVersionErrorData,
+)
+from .otlp import OtlpExportLogsParams, OtlpExportMetricsParams, OtlpExportTracesParams
+from .resource_watch import (
+    CreateResourceWatchParams,
+    CreateResourceWatchParamsExcludes,
+    CreateResourceWatchParamsIncludes,
+    CreateResourceWatchResult,
+)
+from .root import (
+    ListSessionsParams,
+    ListSessionsResult,
+    PartialSessionSummary,
+    ProgressParams,
+    ResolveSessionConfigParams,
+    ResolveSessionConfigResult,
+    SessionAddedParams,
+    SessionConfigCompletionsParams,
+    SessionConfigCompletionsResult,
+    SessionRemovedParams,
+    SessionSummaryChangedParams,
+)
+from .session import (
+    CompletionItemKind,
+    CompletionsParams,
+    CompletionsResult,
+    CreateSessionParams,
+    DisposeSessionParams,
+    FetchTurnsParams,
+    FetchTurnsResult,
+    SessionActiveClient,
+    SessionSummary,
+)
+from .terminal import CreateTerminalParams, DisposeTerminalParams, TerminalClaim
 
 __all__ = [
     "AlreadyExistsError",
@@ -275,7 +268,7 @@ class Client(Endpoint):
         """
         _result: InitializeResult = await self.request(
             WireMethod("initialize", "InitializeParams", "InitializeResult"),
-            _model("InitializeParams")(
+            InitializeParams(
                 protocol_versions=protocol_versions,
                 client_id=client_id,
                 meta=meta,
@@ -301,7 +294,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("ping", "PingParams", None),
-            _model("PingParams")(
+            PingParams(
                 meta=meta,
                 extra_fields=extra_fields,
             ),
@@ -327,7 +320,7 @@ class Client(Endpoint):
         """
         _result: ReconnectResult = await self.request(
             WireMethod("reconnect", "ReconnectParams", "ReconnectResult"),
-            _model("ReconnectParams")(
+            ReconnectParams(
                 client_id=client_id,
                 last_seen_server_seq=last_seen_server_seq,
                 subscriptions=subscriptions,
@@ -355,7 +348,7 @@ class Client(Endpoint):
         """
         _result: SubscribeResult = await self.request(
             WireMethod("subscribe", "SubscribeParams", "SubscribeResult"),
-            _model("SubscribeParams")(
+            SubscribeParams(
                 channel=channel,
                 meta=meta,
                 delivery=delivery,
@@ -399,7 +392,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("createSession", "CreateSessionParams", None),
-            _model("CreateSessionParams")(
+            CreateSessionParams(
                 channel=channel,
                 meta=meta,
                 provider=provider,
@@ -430,7 +423,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("disposeSession", "DisposeSessionParams", None),
-            _model("DisposeSessionParams")(
+            DisposeSessionParams(
                 channel=channel,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -469,7 +462,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("createChat", "CreateChatParams", None),
-            _model("CreateChatParams")(
+            CreateChatParams(
                 channel=channel,
                 chat=chat,
                 meta=meta,
@@ -498,7 +491,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("disposeChat", "DisposeChatParams", None),
-            _model("DisposeChatParams")(
+            DisposeChatParams(
                 channel=channel,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -524,7 +517,7 @@ class Client(Endpoint):
         """
         _result: MoveChatResult = await self.request(
             WireMethod("moveChat", "MoveChatParams", "MoveChatResult"),
-            _model("MoveChatParams")(
+            MoveChatParams(
                 channel=channel,
                 destination=destination,
                 meta=meta,
@@ -558,7 +551,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("createTerminal", "CreateTerminalParams", None),
-            _model("CreateTerminalParams")(
+            CreateTerminalParams(
                 channel=channel,
                 claim=claim,
                 meta=meta,
@@ -586,7 +579,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("disposeTerminal", "DisposeTerminalParams", None),
-            _model("DisposeTerminalParams")(
+            DisposeTerminalParams(
                 channel=channel,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -622,7 +615,7 @@ class Client(Endpoint):
                 "CreateResourceWatchParams",
                 "CreateResourceWatchResult",
             ),
-            _model("CreateResourceWatchParams")(
+            CreateResourceWatchParams(
                 uri=uri,
                 meta=meta,
                 recursive=recursive,
@@ -655,7 +648,7 @@ class Client(Endpoint):
         """
         _result: ListSessionsResult = await self.request(
             WireMethod("listSessions", "ListSessionsParams", "ListSessionsResult"),
-            _model("ListSessionsParams")(
+            ListSessionsParams(
                 meta=meta,
                 limit=limit,
                 cursor=cursor,
@@ -690,7 +683,7 @@ class Client(Endpoint):
         """
         _result: ResourceReadResult = await self.request(
             WireMethod("resourceRead", "ResourceReadParams", "ResourceReadResult"),
-            _model("ResourceReadParams")(
+            ResourceReadParams(
                 uri=uri,
                 meta=meta,
                 encoding=encoding,
@@ -735,7 +728,7 @@ class Client(Endpoint):
         """
         _result: ResourceWriteResult = await self.request(
             WireMethod("resourceWrite", "ResourceWriteParams", "ResourceWriteResult"),
-            _model("ResourceWriteParams")(
+            ResourceWriteParams(
                 uri=uri,
                 data=data,
                 encoding=encoding,
@@ -769,7 +762,7 @@ class Client(Endpoint):
         """
         _result: ResourceListResult = await self.request(
             WireMethod("resourceList", "ResourceListParams", "ResourceListResult"),
-            _model("ResourceListParams")(
+            ResourceListParams(
                 uri=uri,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -800,7 +793,7 @@ class Client(Endpoint):
         """
         _result: ResourceCopyResult = await self.request(
             WireMethod("resourceCopy", "ResourceCopyParams", "ResourceCopyResult"),
-            _model("ResourceCopyParams")(
+            ResourceCopyParams(
                 source=source,
                 destination=destination,
                 meta=meta,
@@ -832,7 +825,7 @@ class Client(Endpoint):
             WireMethod(
                 "resourceDelete", "ResourceDeleteParams", "ResourceDeleteResult"
             ),
-            _model("ResourceDeleteParams")(
+            ResourceDeleteParams(
                 uri=uri,
                 meta=meta,
                 recursive=recursive,
@@ -864,7 +857,7 @@ class Client(Endpoint):
         """
         _result: ResourceMoveResult = await self.request(
             WireMethod("resourceMove", "ResourceMoveParams", "ResourceMoveResult"),
-            _model("ResourceMoveParams")(
+            ResourceMoveParams(
                 source=source,
                 destination=destination,
                 meta=meta,
@@ -897,7 +890,7 @@ class Client(Endpoint):
             WireMethod(
                 "resourceResolve", "ResourceResolveParams", "ResourceResolveResult"
             ),
-            _model("ResourceResolveParams")(
+            ResourceResolveParams(
                 uri=uri,
                 meta=meta,
                 follow_symlinks=follow_symlinks,
@@ -924,7 +917,7 @@ class Client(Endpoint):
         """
         _result: ResourceMkdirResult = await self.request(
             WireMethod("resourceMkdir", "ResourceMkdirParams", "ResourceMkdirResult"),
-            _model("ResourceMkdirParams")(
+            ResourceMkdirParams(
                 uri=uri,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -955,7 +948,7 @@ class Client(Endpoint):
             WireMethod(
                 "resourceRequest", "ResourceRequestParams", "ResourceRequestResult"
             ),
-            _model("ResourceRequestParams")(
+            ResourceRequestParams(
                 uri=uri,
                 meta=meta,
                 read=read,
@@ -986,7 +979,7 @@ class Client(Endpoint):
         """
         _result: FetchTurnsResult = await self.request(
             WireMethod("fetchTurns", "FetchTurnsParams", "FetchTurnsResult"),
-            _model("FetchTurnsParams")(
+            FetchTurnsParams(
                 channel=channel,
                 meta=meta,
                 cursor=cursor,
@@ -1028,7 +1021,7 @@ class Client(Endpoint):
         """
         _result: AuthenticateResult = await self.request(
             WireMethod("authenticate", "AuthenticateParams", "AuthenticateResult"),
-            _model("AuthenticateParams")(
+            AuthenticateParams(
                 resource=resource,
                 token=token,
                 meta=meta,
@@ -1063,7 +1056,7 @@ class Client(Endpoint):
                 "ResolveSessionConfigParams",
                 "ResolveSessionConfigResult",
             ),
-            _model("ResolveSessionConfigParams")(
+            ResolveSessionConfigParams(
                 meta=meta,
                 provider=provider,
                 working_directory=working_directory,
@@ -1100,7 +1093,7 @@ class Client(Endpoint):
                 "SessionConfigCompletionsParams",
                 "SessionConfigCompletionsResult",
             ),
-            _model("SessionConfigCompletionsParams")(
+            SessionConfigCompletionsParams(
                 property=property,
                 meta=meta,
                 provider=provider,
@@ -1132,7 +1125,7 @@ class Client(Endpoint):
         """
         _result: CompletionsResult = await self.request(
             WireMethod("completions", "CompletionsParams", "CompletionsResult"),
-            _model("CompletionsParams")(
+            CompletionsParams(
                 channel=channel,
                 kind=kind,
                 text=text,
@@ -1166,7 +1159,7 @@ class Client(Endpoint):
                 "InvokeChangesetOperationParams",
                 "InvokeChangesetOperationResult",
             ),
-            _model("InvokeChangesetOperationParams")(
+            InvokeChangesetOperationParams(
                 channel=channel,
                 operation_id=operation_id,
                 meta=meta,
@@ -1198,7 +1191,7 @@ class Client(Endpoint):
                 "ListAutomationTriggerDefinitionsParams",
                 "ListAutomationTriggerDefinitionsResult",
             ),
-            _model("ListAutomationTriggerDefinitionsParams")(
+            ListAutomationTriggerDefinitionsParams(
                 meta=meta,
                 provider=provider,
                 working_directories=working_directories,
@@ -1225,7 +1218,7 @@ class Client(Endpoint):
         """
         _result: RunAutomationResult = await self.request(
             WireMethod("runAutomation", "RunAutomationParams", "RunAutomationResult"),
-            _model("RunAutomationParams")(
+            RunAutomationParams(
                 automation=automation,
                 request_id=request_id,
                 meta=meta,
@@ -1255,7 +1248,7 @@ class Client(Endpoint):
                 "FetchAutomationRunsParams",
                 "FetchAutomationRunsResult",
             ),
-            _model("FetchAutomationRunsParams")(
+            FetchAutomationRunsParams(
                 automation=automation,
                 meta=meta,
                 cursor=cursor,
@@ -1290,7 +1283,7 @@ class Client(Endpoint):
             WireMethod(
                 "listCanvasTypes", "ListCanvasTypesParams", "ListCanvasTypesResult"
             ),
-            _model("ListCanvasTypesParams")(
+            ListCanvasTypesParams(
                 channel=channel,
                 meta=meta,
                 limit=limit,
@@ -1331,7 +1324,7 @@ class Client(Endpoint):
         """
         _result: OpenCanvasResult = await self.request(
             WireMethod("openCanvas", "OpenCanvasParams", "OpenCanvasResult"),
-            _model("OpenCanvasParams")(
+            OpenCanvasParams(
                 channel=channel,
                 canvas=canvas,
                 identity=identity,
@@ -1368,7 +1361,7 @@ class Client(Endpoint):
                 "ResolveCanvasSourceParams",
                 "ResolveCanvasSourceResult",
             ),
-            _model("ResolveCanvasSourceParams")(
+            ResolveCanvasSourceParams(
                 channel=channel,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -1411,7 +1404,7 @@ class Client(Endpoint):
                 "InvokeCanvasActionParams",
                 "InvokeCanvasActionResult",
             ),
-            _model("InvokeCanvasActionParams")(
+            InvokeCanvasActionParams(
                 channel=channel,
                 action_id=action_id,
                 incarnation=incarnation,
@@ -1449,7 +1442,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("restartCanvasProvider", "RestartCanvasProviderParams", None),
-            _model("RestartCanvasProviderParams")(
+            RestartCanvasProviderParams(
                 channel=channel,
                 request_id=request_id,
                 incarnation=incarnation,
@@ -1484,7 +1477,7 @@ class Client(Endpoint):
         """
         await self.request(
             WireMethod("closeCanvas", "CloseCanvasParams", None),
-            _model("CloseCanvasParams")(
+            CloseCanvasParams(
                 channel=channel,
                 request_id=request_id,
                 revision=revision,
@@ -1506,7 +1499,7 @@ class Client(Endpoint):
         """
         await self.notify(
             WireMethod("unsubscribe", "UnsubscribeParams", is_notification=True),
-            _model("UnsubscribeParams")(
+            UnsubscribeParams(
                 channel=channel,
                 extra_fields=extra_fields,
             ),
@@ -1528,7 +1521,7 @@ class Client(Endpoint):
         """
         await self.notify(
             WireMethod("dispatchAction", "DispatchActionParams", is_notification=True),
-            _model("DispatchActionParams")(
+            DispatchActionParams(
                 channel=channel,
                 client_seq=client_seq,
                 action=action,
@@ -1759,7 +1752,7 @@ class Server(Endpoint):
         """
         _result: ResourceReadResult = await self.request(
             WireMethod("resourceRead", "ResourceReadParams", "ResourceReadResult"),
-            _model("ResourceReadParams")(
+            ResourceReadParams(
                 uri=uri,
                 meta=meta,
                 encoding=encoding,
@@ -1804,7 +1797,7 @@ class Server(Endpoint):
         """
         _result: ResourceWriteResult = await self.request(
             WireMethod("resourceWrite", "ResourceWriteParams", "ResourceWriteResult"),
-            _model("ResourceWriteParams")(
+            ResourceWriteParams(
                 uri=uri,
                 data=data,
                 encoding=encoding,
@@ -1838,7 +1831,7 @@ class Server(Endpoint):
         """
         _result: ResourceListResult = await self.request(
             WireMethod("resourceList", "ResourceListParams", "ResourceListResult"),
-            _model("ResourceListParams")(
+            ResourceListParams(
                 uri=uri,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -1869,7 +1862,7 @@ class Server(Endpoint):
         """
         _result: ResourceCopyResult = await self.request(
             WireMethod("resourceCopy", "ResourceCopyParams", "ResourceCopyResult"),
-            _model("ResourceCopyParams")(
+            ResourceCopyParams(
                 source=source,
                 destination=destination,
                 meta=meta,
@@ -1901,7 +1894,7 @@ class Server(Endpoint):
             WireMethod(
                 "resourceDelete", "ResourceDeleteParams", "ResourceDeleteResult"
             ),
-            _model("ResourceDeleteParams")(
+            ResourceDeleteParams(
                 uri=uri,
                 meta=meta,
                 recursive=recursive,
@@ -1933,7 +1926,7 @@ class Server(Endpoint):
         """
         _result: ResourceMoveResult = await self.request(
             WireMethod("resourceMove", "ResourceMoveParams", "ResourceMoveResult"),
-            _model("ResourceMoveParams")(
+            ResourceMoveParams(
                 source=source,
                 destination=destination,
                 meta=meta,
@@ -1966,7 +1959,7 @@ class Server(Endpoint):
             WireMethod(
                 "resourceResolve", "ResourceResolveParams", "ResourceResolveResult"
             ),
-            _model("ResourceResolveParams")(
+            ResourceResolveParams(
                 uri=uri,
                 meta=meta,
                 follow_symlinks=follow_symlinks,
@@ -1993,7 +1986,7 @@ class Server(Endpoint):
         """
         _result: ResourceMkdirResult = await self.request(
             WireMethod("resourceMkdir", "ResourceMkdirParams", "ResourceMkdirResult"),
-            _model("ResourceMkdirParams")(
+            ResourceMkdirParams(
                 uri=uri,
                 meta=meta,
                 extra_fields=extra_fields,
@@ -2024,7 +2017,7 @@ class Server(Endpoint):
             WireMethod(
                 "resourceRequest", "ResourceRequestParams", "ResourceRequestResult"
             ),
-            _model("ResourceRequestParams")(
+            ResourceRequestParams(
                 uri=uri,
                 meta=meta,
                 read=read,
@@ -2063,7 +2056,7 @@ class Server(Endpoint):
                 "CreateResourceWatchParams",
                 "CreateResourceWatchResult",
             ),
-            _model("CreateResourceWatchParams")(
+            CreateResourceWatchParams(
                 uri=uri,
                 meta=meta,
                 recursive=recursive,
@@ -2096,7 +2089,7 @@ class Server(Endpoint):
         """
         await self.notify(
             WireMethod("action", "ActionEnvelope", is_notification=True),
-            _model("ActionEnvelope")(
+            ActionEnvelope(
                 channel=channel,
                 action=action,
                 server_seq=server_seq,
@@ -2120,7 +2113,7 @@ class Server(Endpoint):
         """
         await self.notify(
             WireMethod("root/sessionAdded", "SessionAddedParams", is_notification=True),
-            _model("SessionAddedParams")(
+            SessionAddedParams(
                 channel=channel,
                 summary=summary,
                 extra_fields=extra_fields,
@@ -2143,7 +2136,7 @@ class Server(Endpoint):
             WireMethod(
                 "root/sessionRemoved", "SessionRemovedParams", is_notification=True
             ),
-            _model("SessionRemovedParams")(
+            SessionRemovedParams(
                 channel=channel,
                 session=session,
                 extra_fields=extra_fields,
@@ -2171,7 +2164,7 @@ class Server(Endpoint):
                 "SessionSummaryChangedParams",
                 is_notification=True,
             ),
-            _model("SessionSummaryChangedParams")(
+            SessionSummaryChangedParams(
                 channel=channel,
                 session=session,
                 changes=changes,
@@ -2201,7 +2194,7 @@ class Server(Endpoint):
         """
         await self.notify(
             WireMethod("root/progress", "ProgressParams", is_notification=True),
-            _model("ProgressParams")(
+            ProgressParams(
                 channel=channel,
                 progress_token=progress_token,
                 progress=progress,
@@ -2226,7 +2219,7 @@ class Server(Endpoint):
         """
         await self.notify(
             WireMethod("auth/required", "AuthRequiredParams", is_notification=True),
-            _model("AuthRequiredParams")(
+            AuthRequiredParams(
                 channel=channel,
                 resource=resource,
                 reason=reason,
@@ -2249,7 +2242,7 @@ class Server(Endpoint):
         """
         await self.notify(
             WireMethod("otlp/exportLogs", "OtlpExportLogsParams", is_notification=True),
-            _model("OtlpExportLogsParams")(
+            OtlpExportLogsParams(
                 channel=channel,
                 payload=payload,
                 extra_fields=extra_fields,
@@ -2273,7 +2266,7 @@ class Server(Endpoint):
             WireMethod(
                 "otlp/exportTraces", "OtlpExportTracesParams", is_notification=True
             ),
-            _model("OtlpExportTracesParams")(
+            OtlpExportTracesParams(
                 channel=channel,
                 payload=payload,
                 extra_fields=extra_fields,
@@ -2297,7 +2290,7 @@ class Server(Endpoint):
             WireMethod(
                 "otlp/exportMetrics", "OtlpExportMetricsParams", is_notification=True
             ),
-            _model("OtlpExportMetricsParams")(
+            OtlpExportMetricsParams(
                 channel=channel,
                 payload=payload,
                 extra_fields=extra_fields,

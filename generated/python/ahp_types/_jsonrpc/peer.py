@@ -345,7 +345,8 @@ class Peer:
                 task = self._serving[work] = self._tasks.spawn(self._serve(work))
                 task.add_done_callback(partial(self._served, work))
             else:
-                self._tasks.spawn(self._deliver(work.message))
+                task = self._tasks.spawn(self._deliver(work.message))
+            task.add_done_callback(_mark_seen)
 
     async def _serve(self, request: Request) -> None:
         _current_handlers.set(self._of_requests)
@@ -390,6 +391,12 @@ class Peer:
         finally:
             self._schedule.finish_notification()
             self._advance()
+
+
+def _mark_seen(handler: asyncio.Task[None]) -> None:
+    """A handler's task fails only by `sys.exit` or the like, which the loop raises itself."""
+    if not handler.cancelled():
+        handler.exception()
 
 
 def _fail(call: _Call, error: Exception) -> None:
