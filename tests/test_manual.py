@@ -57,7 +57,9 @@ def test_the_readme_example(tmp_path):
     "page", ["docs/config.md", "docs/json-schema.md", "docs/schema-bundles.md", "docs/diff.md"]
 )
 def test_config_examples_load(page, tmp_path):
-    configs = [text for text in code_blocks(page, "yaml") if not text.startswith("- uses:")]
+    configs = [
+        text for text in code_blocks(page, "yaml") if not text.startswith(("- uses:", "openapi:"))
+    ]
     assert configs
     write_tree(tmp_path, {"types/a.ts": "", "schema/a.json": ""})
     for text in configs:
@@ -151,6 +153,15 @@ def test_the_openapi_example(tmp_path):
     execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
     assert "old clients" in run_ahpgen("ahpgen diff zoo.yaml next.yaml", tmp_path, status=1)
     assert "GET /animals" in run_ahpgen("ahpgen inspect --source zoo.yaml", tmp_path)
+
+
+def test_the_diff_example(tmp_path):
+    source = code_blocks("docs/diff.md", "yaml")[0]
+    changed = source.replace("in: query,", "in: query, required: true,")
+    write_tree(tmp_path, {"old.yaml": source, "new.yaml": changed})
+    [shown] = code_blocks("docs/diff.md", "console")
+    command, _, printed = shown.removeprefix("$ ").partition("\n")
+    assert run_ahpgen(command, tmp_path, status=1) == printed
 
 
 def test_setting_up_the_gates(tmp_path):

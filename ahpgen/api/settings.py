@@ -90,7 +90,9 @@ def _base_config(sources: Sources | None, config: PathLike | Config | None) -> C
     if file := (find_config(Path.cwd()) if config is None else _path(config)):
         from ahpgen.comparison.rules import GATE_RULES, RULES
 
-        return load_config(file, targets=AVAILABLE_TARGETS, rules=RULES | GATE_RULES)
+        return load_config(
+            file, targets=AVAILABLE_TARGETS, rules=RULES | GATE_RULES, gate_rules=GATE_RULES
+        )
     message = f"no {CONFIG_NAME} in this folder or above it"
     raise InputError(Diagnostic(message, hint="Run `ahpgen init`, or name a source: see --help."))
 

@@ -21,6 +21,8 @@ class Site:
     """The span is in the old source, since the new one has no place for it."""
     variant: str = ""
     """The tag of the inline member of a union that it lies in."""
+    in_operation: bool = False
+    """`type` is an operation's title, and the path starts with a part such as `body` or `404`."""
 
     def at(self, key: str, span: Span | None = None) -> "Site":
         return replace(self, path=(*self.path, key), span=span or self.span)
@@ -36,7 +38,10 @@ class Site:
         return f"{self.type}.{self.field}"
 
     def __str__(self) -> str:
-        return code(self.name) + (f" (with {code(self.variant)})" if self.variant else "")
+        shown = code(self.name)
+        if self.in_operation and self.path:
+            shown = f"{code(self.field)} of {code(self.type)}"
+        return f"{shown} (with {code(self.variant)})" if self.variant else shown
 
 
 class Endpoint(NamedTuple):
@@ -59,6 +64,8 @@ class Finding:
     """The peers whose old versions cannot work with a new one."""
     reaches: tuple[Endpoint, ...] = ()
     """The operations and methods that carry what changed."""
+    item: str = ""
+    """The words of the message, such as ``member `A` ``, that name one of a site's many parts."""
     accepted: str | None = None
     """The config's reason for letting it pass."""
 

@@ -25,6 +25,7 @@ class _Change:
     rule: Rule
     site: Site
     message: str
+    item: str
     holders: list[Pair] = field(default_factory=list)
     breaks: set[Peer] | None = None
     """Unless a handler says, the rule and the holders' flows do."""
@@ -129,9 +130,12 @@ class Graph:
         site: Site,
         message: str,
         breaks: Iterable[Peer] | None = None,
+        *,
+        item: str = "",
     ) -> None:
         """Pairs that share a declaration say the same of it, and that is one finding."""
-        change = self._changes.setdefault((rule, site.name, message), _Change(rule, site, message))
+        key = (rule, site.name, message)
+        change = self._changes.setdefault(key, _Change(rule, site, message, item))
         change.holders += [holders] if isinstance(holders, Pair) else holders
         if breaks is not None:
             change.breaks = {*breaks, *(change.breaks or ())}
@@ -161,7 +165,9 @@ class Graph:
             for holder in each.holders:
                 bits |= holder.endpoints
             breaks = each.breaks or victims(each.rule, flows_of(each.holders))
-            yield Finding(each.rule, each.site, each.message, frozenset(breaks), reached(bits))
+            yield Finding(
+                each.rule, each.site, each.message, frozenset(breaks), reached(bits), each.item
+            )
 
 
 def victims(rule: Rule, flows: Iterable[Flow]) -> set[Peer]:

@@ -42,6 +42,7 @@ def load_config(
     *,
     targets: Collection[str] | None = None,
     rules: Collection[str] | None = None,
+    gate_rules: Collection[str] = (),
     is_past: bool = False,
 ) -> Config:
     """Read a config, or raise `InputError` with all that is wrong in it.
@@ -112,7 +113,7 @@ def load_config(
     if targets is not None:
         _check_targets(settings.get("targets", ()), targets, document, report)
     if rules is not None:
-        _check_rules(config, rules, document, report)
+        _check_rules(config, rules, gate_rules, document, report)
     report.raise_on_error()
     return config
 
@@ -167,7 +168,11 @@ def _check_targets(
 
 
 def _check_rules(
-    config: Config, known: Collection[str], document: Document, report: Report
+    config: Config,
+    known: Collection[str],
+    gate_rules: Collection[str],
+    document: Document,
+    report: Report,
 ) -> None:
     for index, accepted in enumerate(config.accepted):
         if not any(map(accepted.has_rule, known)):
@@ -178,6 +183,11 @@ def _check_rules(
         hint = did_you_mean(rule, known) or "`ahpgen diff --rules` lists them."
         span = document.span(["diff", "rules", rule], key=True)
         report.error(f"no rule is named `{rule}`", span, hint)
+    for rule in (each for each in config.rule_classes if each in known and each in gate_rules):
+        span = document.span(["diff", "rules", rule], key=True)
+        report.error(
+            f"`{rule}` is the version gate's, and has no class", span, "Use `diff.accept`."
+        )
 
 
 def _path_from(start: Path, file: Path) -> str:

@@ -120,8 +120,10 @@ FORMATS: Mapping[str, Callable[[Verdict], Iterator[str]]] = {
 def rule_reference() -> str:
     """The page `docs/diff-rules.md`."""
     introduction = (
-        "This page is the output of `ahpgen diff --rules`. [The diff's manual](diff.md) says how\n"
-        "old senders and old readers become old clients and old hosts."
+        "Each finding of [`ahpgen diff`](diff.md) ends in the id of one of these rules. Use the id to\n"
+        "[accept a break](diff.md#accepting-a-break) or to change the rule's class. Whether the old\n"
+        "senders or readers are clients or hosts depends on [where a type is used]"
+        "(diff.md#reading-a-finding).\n`ahpgen diff --rules` prints this page."
     )
     parts = ["# Diff rules", introduction]
     groups = [

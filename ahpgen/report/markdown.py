@@ -32,11 +32,12 @@ def _blocks(verdict: Verdict) -> Iterator[str]:
     if verdict.gate:
         yield f"### {GATE_TITLE}"
         yield _table(verdict, [Row((each,)) for each in verdict.gate])
+    listed: set[tuple[Endpoint, ...]] = set()
     for impact, title in TITLES.items():
         if findings := of_class(verdict, impact):
             yield f"### {title}"
             rows = fold(findings)
-            body = "\n\n".join(_by_endpoint(verdict, rows))
+            body = "\n\n".join(_by_endpoint(verdict, rows, listed))
             is_long = impact is not Impact.WIRE and len(rows) >= _COLLAPSED_FROM
             is_failing = any(map(verdict.fails, findings))
             yield (
@@ -61,7 +62,10 @@ def _names(old: Revision, new: Revision) -> tuple[str, str]:
     return old.label.removeprefix(shared), new.label.removeprefix(shared)
 
 
-def _by_endpoint(verdict: Verdict, rows: Sequence[Row]) -> Iterator[str]:
+def _by_endpoint(
+    verdict: Verdict, rows: Sequence[Row], listed: set[tuple[Endpoint, ...]]
+) -> Iterator[str]:
+    """`listed` are the sets of endpoints that the report has spelled out so far."""
     groups: dict[tuple[Endpoint, ...], list[Row]] = {}
     for row in rows:
         groups.setdefault(() if row.is_about_an_endpoint else row.reaches, []).append(row)
@@ -70,14 +74,23 @@ def _by_endpoint(verdict: Verdict, rows: Sequence[Row]) -> Iterator[str]:
         titles = [code(each.title) for each in endpoints]
         if len(titles) > _MOST_IN_A_HEADING:
             noun = "operation" if verdict.new.protocol.operations else "method"
-            yield f"#### {titles[0]} and {count(len(titles) - 1, f'more {noun}')}"
-            listed = [f"- {each}" for each in titles[:_MOST_LISTED]]
-            if len(titles) > _MOST_LISTED:
-                listed.append(f"- {len(titles) - _MOST_LISTED} more, which the JSON report lists")
-            yield _collapsed(f"All {len(titles)}", "\n".join(listed))
+            heading = f"#### {titles[0]} and {count(len(titles) - 1, f'more {noun}')}"
+            if endpoints in listed:
+                yield f"{heading}, as listed above"
+            else:
+                listed.add(endpoints)
+                yield heading
+                yield _collapsed(f"All {len(titles)}", _bullets(titles))
         elif titles:
             yield f"#### {' and '.join(titles)}"
         yield _table(verdict, groups[endpoints])
+
+
+def _bullets(titles: Sequence[str]) -> str:
+    shown = list(titles[:_MOST_LISTED])
+    if rest := titles[_MOST_LISTED:]:
+        shown.append(f"{len(rest)} more, which `--format json` lists")
+    return "\n".join(f"- {each}" for each in shown)
 
 
 def _order(endpoints: Sequence[Endpoint]) -> tuple[bool, int, list[list[str]]]:
@@ -122,5 +135,5 @@ def _warnings(verdict: Verdict) -> list[str]:
                 line += f" ({code(f'{os.path.basename(each.span.source.path)}:{each.span.line}')})"
             if each.similar:
                 line += f", and {len(each.similar)} more like it"
-            lines[each.message] = f"- {line}"
+            lines[each.kind or each.message] = f"- {line}"
     return list(lines.values())

@@ -162,3 +162,40 @@ def test_fragments_among_the_sources_are_no_schemas(project, run):
 def test_this_protocol_has_its_heading_and_valid_fragments(run):
     result = run("changelog", "check", "--config", REPO / "ahpgen.yaml")
     assert result.status == 0, result.err
+
+
+def fields(count, suffix=""):
+    return "export interface A {" + "".join(f"f{n}{suffix}: {n};" for n in range(count)) + "}"
+
+
+def test_a_large_upgrade_is_drafted_as_a_few_lists(project, run):
+    write_tree(project, {"old.ts": "export interface A {gone: string}", "a.ts": fields(150, "?")})
+    assert run("changelog", "draft", "old.ts").out.endswith("151 changes, 2 new fragments\n")
+    shown = run("changelog").out
+    assert "- 150 additions:\n  - `A.f0` is a new optional field.\n" in shown
+    assert "- 1 breaking removal:\n  - Breaks old clients and old hosts: The required" in shown
+
+    for path in (project / ".changes").iterdir():
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"details": ["Reworded."]}))
+    write_tree(project, {"a.ts": fields(151, "?")})
+    assert run("changelog", "draft", "old.ts").out.endswith("152 changes, 1 new fragment\n")
+
+
+def test_one_change_in_many_places_is_one_fragment(project, run):
+    def source(more):
+        return "".join(f"export interface T{n} {{p{n}: 1; {more}}}\n" for n in range(20))
+
+    write_tree(project, {"old.ts": source(""), "a.ts": source("id?: string")})
+    assert run("changelog", "draft", "old.ts").out.endswith("20 changes, 1 new fragment\n")
+    assert "Likewise `T1.id`, `T2.id`, `T3.id` and 16 more." in run("changelog").out
+    assert run("changelog", "draft", "old.ts").out == "20 changes, 0 new fragments\n"
+
+
+def test_a_document_is_released_under_its_dated_version(project, run):
+    document = "openapi: 3.1.0\ninfo: {version: 2025-11-25}\npaths: {/a: {get: {}}}"
+    log = f"## [Unreleased]\n\n[Unreleased]: {COMPARE}/v2025-06-18...HEAD\n"
+    write_tree(project, {"ahpgen.yaml": "sources: a.yaml", "a.yaml": document, "CHANGELOG.md": log})
+    released = release(run, project)
+    assert "## [2025-11-25] - 2025-02-03\n" in released
+    assert f"[2025-11-25]: {COMPARE}/v2025-06-18...v2025-11-25\n" in released
+    assert run("changelog", "check").out.startswith("2025-11-25 is released")

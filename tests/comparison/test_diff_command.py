@@ -104,6 +104,7 @@ def test_an_accepted_break(pair, empty):
     ("entry", "problem"),
     [
         ("{rule: type-change, at: A, reason: r}", "Did you mean `type-changed`?"),
+        ("{rule: 'typo-*', at: A, reason: r}", "no rule is named `typo-*`"),
         ("{rule: type-changed, at: A}", "has no `reason`"),
     ],
 )
@@ -149,6 +150,12 @@ def gate_findings(result):
         ("1.5.0-rc.1→1.5.0", "version-not-bumped"),
         ("2.0.0→2.0.0-rc.1", "version-decreased"),
         ("1.0.0+a→1.0.0+b", "version-not-bumped"),
+        ("2025-06-18→2025-11-25", None),
+        ("2025-06-18.basil→2025-11-25.clover", None),
+        ("2025-11-25→2025-11-25", "version-not-bumped"),
+        ("2025-11-25→2025-06-18", "version-decreased"),
+        ("2025-06-18→2025-13-01", "version-invalid"),
+        ("1.0.0→2025-11-25", "version-invalid"),
     ],
 )
 def test_a_wire_break_needs_its_bump(pair, versions, rule):

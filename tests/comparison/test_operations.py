@@ -187,6 +187,8 @@ OPERATION_CASES = {
     "type-restated in a response": (got("type: string«→, enum: [a, b]»"), ""),
     "closed-enum-value-added in a request": (sent("enum: [a, b«→, c»]"), HOSTS),
     "enum-value-added in a response": (got("enum: [a, b«→, c»]"), ""),
+    "null-refused in a request": (sent("type: [string«, 'null'→»]"), CLIENTS),
+    "null-meaning-changed in a response": (got("type: [string«, 'null'→»]"), ""),
     # Which way a nested field travels, and its default
     "field-made-read-only": (sent("type: string«→, readOnly: true»"), CLIENTS),
     "field-made-read-only and required": (sent("type: string«→, readOnly: true»", "x"), CLIENTS),

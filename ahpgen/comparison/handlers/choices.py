@@ -104,9 +104,11 @@ def _member_added(graph: Graph, unions: Sequence[UnmatchedMember]) -> set[Peer]:
     shown = unions[0]
     if refusals and is_kept(shown, refusals[0][1]):
         shown = refusals[0][0]
-    fate = ", which old readers refuse" if refusals else ""
-    message = f"{shown.site} has the new member {_label(graph.new, shown.member)}{fate}."
-    graph.report(holders, rule, shown.site, message, breaks)
+    tolerant = Flow(Peer.CLIENT)
+    fate = _fate(is_kept=is_kept(shown, tolerant)) if refusals else ""
+    item = f"member {_label(graph.new, shown.member)}"
+    message = f"{shown.site} has the new {item}{fate}."
+    graph.report(holders, rule, shown.site, message, breaks, item=item)
     return breaks
 
 
@@ -127,8 +129,9 @@ def _member_removed(graph: Graph, unions: Sequence[UnmatchedMember]) -> set[Peer
     rule = rules.UNION_MEMBER_REMOVED if refusing else rules.TYPE_RESTATED
     breaks = victims(rule, (flow for each in refusing for flow in _flows(each)))
     shown = refusing[0] if refusing and is_kept(unions[0]) else unions[0]
-    message = f"{shown.site} no longer has the member {_label(graph.old, shown.member)}."
-    graph.report(holders, rule, shown.site, message, breaks)
+    item = f"member {_label(graph.old, shown.member)}"
+    message = f"{shown.site} no longer has the {item}."
+    graph.report(holders, rule, shown.site, message, breaks, item=item)
     return breaks
 
 
@@ -145,7 +148,8 @@ def _value_came_or_went(graph: Graph, value: UnmatchedValue, tags: _Tags) -> Non
     if value.is_new:
         flows = frozenset(flow for flow in flows if graph.closed or not _is_kept(value, flow))
         rule = rules.CLOSED_ENUM_VALUE_ADDED if flows else rules.ENUM_VALUE_ADDED
-        fate = ", which old readers refuse" if flows else ""
+        is_kept = not graph.closed and value.old_tolerant.takes(value.value)
+        fate = _fate(is_kept=is_kept) if flows else ""
         message = f"{value.site} has the new {value.label}{fate}."
     else:
         rule = rules.ENUM_VALUE_REMOVED
@@ -155,12 +159,17 @@ def _value_came_or_went(graph: Graph, value: UnmatchedValue, tags: _Tags) -> Non
     by_member = tags.get((value.is_new, value.enum, value.value.value))
     side = graph.new if value.is_new else graph.old
     if by_member is None or (value.enum in side.used_whole and not breaks <= by_member):
-        graph.report(value.holder, rule, value.site, message, breaks)
+        graph.report(value.holder, rule, value.site, message, breaks, item=value.label)
 
 
 def _is_kept(value: UnmatchedValue, flow: Flow) -> bool:
     domain = value.old_strict if flow.is_validated else value.old_tolerant
     return domain.takes(value.value)
+
+
+def _fate(*, is_kept: bool) -> str:
+    """What becomes of something new that breaks a reader. A tolerant one may keep it."""
+    return f", which old readers refuse{' when they validate a request' if is_kept else ''}"
 
 
 def _label(side: Side, entry: Unmatched) -> str:

@@ -93,8 +93,18 @@ class _Handlers:
                 presence = "required" if new.required else "optional"
                 self._report(rule, f"{site} is now {presence}.", flows)
         elif old.presence is not new.presence and not self.graph.counterparts(old.type, new.type):
-            now = "differs from" if new.presence is Presence.THREE_STATE else "is the same as"
-            self._report(rules.NULL_MEANING_CHANGED, f"In {site}, null now {now} absence.")
+            self._null_meaning_changed(new)
+
+    def _null_meaning_changed(self, new: Field) -> None:
+        site = self.pair.site
+        validated = [flow for flow in self._carrying(old=True) if flow.is_validated]
+        if new.presence is Presence.THREE_STATE:
+            self._report(rules.NULL_MEANING_CHANGED, f"In {site}, null now differs from absence.")
+        elif validated:
+            # As when a PATCH sends null to clear a value.
+            self._report(rules.NULL_REFUSED, f"{site} can no longer be null.", validated)
+        else:
+            self._report(rules.NULL_MEANING_CHANGED, f"In {site}, null is now the same as absence.")
 
     def read_only_changed(self, new: Field) -> None:
         site, is_read_only = self.pair.site, self.pair.new_usage.read_only

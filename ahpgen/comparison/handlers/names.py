@@ -1,6 +1,7 @@
 """Compare the names in generated code, for what the findings on the wire do not account for."""
 
 import json
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
@@ -10,6 +11,7 @@ from ahpgen.backend.markdown import code
 from ahpgen.backend.symbols import Meaning, Symbol
 from ahpgen.comparison import rules
 from ahpgen.comparison.findings import Site
+from ahpgen.comparison.flows import Pair
 from ahpgen.comparison.graph import Graph
 from ahpgen.comparison.rules import Rule
 from ahpgen.comparison.side import Side
@@ -36,11 +38,14 @@ def handle_generated_names(graph: Graph, names: GeneratedNames) -> None:
             # An inherited field has the site of its base in every struct that holds it.
             subject = each.site if meaning.kind == "field" else meaning
             found.setdefault((each.rule, subject), {}).setdefault(target, each)
+    pairs: dict[str, list[Pair]] = defaultdict(list)
+    for pair in (each for visits in graph.visited.values() for each in visits):
+        pairs[pair.site.type].append(pair)
     for by_target in found.values():
         target, *others = by_target
         rule, site, words = by_target[target]
         likewise = f", and likewise in {', '.join(others)}" if others else ""
-        graph.report([], rule, site, f"In {target}, {words}{likewise}.")
+        graph.report(pairs[site.type], rule, site, f"In {target}, {words}{likewise}.")
 
 
 class _Comparison:

@@ -1,6 +1,7 @@
 """HTTP operations. A request travels from the operation's sender, and a response back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
@@ -53,7 +54,7 @@ class _Operations:
         self._graph = graph
         self._old = old
         self._new = new
-        self._site = Site(new.title, new.span)
+        self._site = Site(new.title, new.span, in_operation=True)
         asking = Flow(new.sender, is_request=True, is_validated=True)
         self.request = graph.entry(self._site, asking, endpoint=_endpoint(new))
         self._response = graph.entry(self._site, Flow(new.sender.other), endpoint=_endpoint(new))
@@ -104,7 +105,7 @@ class _Operations:
             site = self._site.at(name, new.span)
             self._report(self.request, rule, site, f"is new, and {_presence(new)}")
         elif old:
-            site = Site(self._site.type, old.span, (name,), old=True)
+            site = replace(self._site.at(name, old.span), old=True)
             [flow] = self.request.flows
             rule, breaks = whole_request_removed(flow, was_required=old.required)
             message = f"{site} was {_presence(old)}, and was removed."
@@ -136,7 +137,7 @@ class _Operations:
         """It `is_covered` if a range stands for it now, or it is a range with a part left."""
         is_break = old.status.startswith("2") and not is_covered
         rule = rules.SUCCESS_RESPONSE_REMOVED if is_break else rules.RESPONSE_REMOVED
-        site = Site(self._site.type, old.span, (old.status,), old=True)
+        site = replace(self._site.at(old.status, old.span), old=True)
         self._report(self.request, rule, site, "is no longer listed as a response")
         self._drop(old.contents)
         if old.headers:
