@@ -29,7 +29,7 @@ def diff_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 def _time(workload: Workload, folder: Path) -> Time:
     """Reading both sides counts, and starting Python does not."""
-    old, new = folder / "old.ts", folder / "new.ts"
+    old, new = folder / f"old{workload.suffix}", folder / f"new{workload.suffix}"
     old.write_text(workload.old, "utf-8")
     new.write_text(workload.new, "utf-8")
     wall, cpu = time.perf_counter(), time.process_time()

@@ -1,5 +1,6 @@
 """Pairs of sources of any size, each with one kind of change made throughout."""
 
+import json
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ class Workload(NamedTuple):
     new: str
     findings: dict[str, int]
     """How often the diff must find each rule."""
+    suffix: str = ".ts"
 
 
 def _lines(lines: Iterable[str]) -> str:
@@ -94,6 +96,39 @@ def changed_patterns(size: int) -> Workload:
     return _both(source, {"constraint-changed": size})
 
 
+def conditional_tags(size: int) -> Workload:
+    """A tag chooses among `if`/`then` cases, and the field of each has another type."""
+
+    def source(type_: str) -> str:
+        cases = [
+            {
+                "if": {"properties": {"kind": {"const": f"k{n}"}}},
+                "then": {"required": [f"p{n}"], "properties": {f"p{n}": {"type": type_}}},
+            }
+            for n in range(size)
+        ]
+        base = {"type": "object", "required": ["kind"], "properties": {"kind": {"type": "string"}}}
+        return json.dumps({"title": "Event", **base, "allOf": cases}, indent=1)
+
+    return Workload(source("string"), source("number"), {"type-changed": size}, ".json")
+
+
+def moved_operations(size: int) -> Workload:
+    """All of them answer with one type, which changes too."""
+
+    def source(age: str, type_: str) -> str:
+        answer = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/A"}}}}
+        operation = {"parameters": [{"name": "q", "in": "query"}], "responses": {"200": answer}}
+        paths = {
+            f"/{age}/{n}": {"get": {"operationId": f"op{n}", **operation}} for n in range(size)
+        }
+        components = {"schemas": {"A": {"type": "object", "properties": {"a": {"type": type_}}}}}
+        return json.dumps({"openapi": "3.1.0", "paths": paths, "components": components}, indent=1)
+
+    findings = {"operation-moved": size, "type-changed": 1}
+    return Workload(source("old", "string"), source("new", "number"), findings, ".json")
+
+
 WORKLOADS: dict[str, Callable[[int], Workload]] = {
     "renamed fields": renamed_fields,
     "renamed links of a chain": renamed_chain,
@@ -104,4 +139,6 @@ WORKLOADS: dict[str, Callable[[int], Workload]] = {
     "replaced untagged members": replaced_untagged_members,
     "replaced enum values": replaced_enum_values,
     "changed patterns": changed_patterns,
+    "changed `if`/`then` tags": conditional_tags,
+    "moved operations": moved_operations,
 }

@@ -120,10 +120,10 @@ FORMATS: Mapping[str, Callable[[Verdict], Iterator[str]]] = {
 def rule_reference() -> str:
     """The page `docs/diff-rules.md`."""
     introduction = (
-        "Each finding of [`ahpgen diff`](diff.md) ends in the id of one of these rules. Use the id to\n"
-        "[accept a break](diff.md#accepting-a-break) or to change the rule's class. Whether the old\n"
-        "senders or readers are clients or hosts depends on [where a type is used]"
-        "(diff.md#reading-a-finding).\n`ahpgen diff --rules` prints this page."
+        "Each finding of [`ahpgen diff`](diff.md) ends in the id of one of these rules. Use it to\n"
+        "[accept a break](diff.md#accepting-a-break), or to change the rule's class. Whether old\n"
+        "senders are clients or hosts depends on [where a type is used](diff.md#reading-a-finding)."
+        "\n`ahpgen diff --rules` prints this page."
     )
     parts = ["# Diff rules", introduction]
     groups = [

@@ -5,11 +5,13 @@ from collections import Counter
 
 import pytest
 
+import ahpgen
 from ahpgen.comparison.match.pairing import FEW, MOST_SHARERS
 from ahpgen.comparison.reading.reader import DEEPEST
 from ahpgen.comparison.side import LONGEST_PATH
 from benchmarks.diff_workloads import WORKLOADS
-from tests.comparison.pairs import brief, findings
+from tests.cli.projects import write_tree
+from tests.comparison.pairs import brief
 
 AROUND_FEW = (FEW, FEW + 1, 2 * FEW + 1)
 
@@ -21,9 +23,11 @@ def rules(found):
 @pytest.mark.parametrize("size", AROUND_FEW[:2])
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_each_workload_of_the_benchmark(tmp_path, name, size):
-    old, new, expected = WORKLOADS[name](size)
-    texts = (each.replace("export ", "") for each in (old, new))
-    assert rules(findings(tmp_path, *texts, ["python"])) == expected
+    workload = WORKLOADS[name](size)
+    sides = {f"old{workload.suffix}": workload.old, f"new{workload.suffix}": workload.new}
+    write_tree(tmp_path, sides)
+    found = ahpgen.diff(*(tmp_path / each for each in sides)).findings
+    assert rules(found) == workload.findings
 
 
 @pytest.mark.parametrize("size", [FEW, FEW + 1, FEW + 2, 2 * FEW + 2])
