@@ -60,7 +60,10 @@ def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Prot
     report.raise_on_error()
     roots = [each if each.is_dir() else each.parent for each in named]
     protocol = build_protocol(draft, roots, options, report)
-    if not (protocol.types or protocol.constants or protocol.method_maps or protocol.operations):
+    has_models = protocol.types or protocol.constants or protocol.method_maps or protocol.operations
+    # AsyncAPI's channels give no types, and are still worth comparing.
+    documents = (protocol.unmodelled or {}).values()
+    if not has_models and not any("channels" in each.parts for each in documents):
         report.error(
             f"no types found in {', '.join(map(display_path, named))}",
             hint="Export the protocol's interfaces, or name a JSON Schema.",

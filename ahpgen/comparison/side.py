@@ -64,14 +64,22 @@ class Side:
     def usage(self, field: ir.Field) -> ir.Usage:
         """The field's own, and what the types that it names add to that."""
         usage = field.usage
-        inner = field.type.inner if isinstance(field.type, ir.Nullable) else field.type
-        for named in (each.usage for each in self.chain(inner) if each.usage != ir.ANY_USAGE):
+        for named in (each.usage for each in self._behind(field) if each.usage != ir.ANY_USAGE):
             usage = ir.Usage(
                 default=usage.default or named.default,
                 read_only=usage.read_only or named.read_only,
                 write_only=usage.write_only or named.write_only,
             )
         return usage
+
+    def _behind(self, field: ir.Field) -> Iterator[ir.Declaration]:
+        return self.chain(field.type.inner if isinstance(field.type, ir.Nullable) else field.type)
+
+    @cached_property
+    def field_types(self) -> set[str]:
+        """The declarations that are the whole type of some field."""
+        structs = (each for each in self.types.values() if isinstance(each, ir.Struct))
+        return {it.name for each in structs for field in each.fields for it in self._behind(field)}
 
     def refuses_key(self, struct: ir.Struct, key: str) -> bool:
         """Whether its source is closed, as by `additionalProperties: false`, and lacks the key."""

@@ -42,5 +42,5 @@ def _warn_of_unread_parts(root: Node, catalog: Catalog) -> None:
         catalog.report.warning(
             f"AsyncAPI's {', '.join('`' + '.'.join(path) + '`' for path in unread)} are not read",
             root.span(*unread[0], key=True),
-            "Only `components.schemas` become types, and `diff` compares only those.",
+            "Only `components.schemas` become types. `diff` says when the rest changes.",
         )

@@ -13,6 +13,13 @@ PartKey: TypeAlias = tuple[str, str]
 """`operation` and its title, `method` or `schema` and its name, or `document` and its number."""
 
 
+class Topic(Enum):
+    UNKNOWN = auto()
+    EXTENSION = auto()
+    DEFAULT = auto()
+    """That of a list's items or a map's values, which only shows what one may look like."""
+
+
 class Remark(NamedTuple):
     """One key of an object, with its value."""
 
@@ -21,7 +28,7 @@ class Remark(NamedTuple):
     text: str
     """As JSON."""
     locate: Callable[[], Span]
-    is_extension: bool = False
+    topic: Topic = Topic.UNKNOWN
 
 
 class Role(Enum):

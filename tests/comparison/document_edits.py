@@ -91,3 +91,83 @@ def _another(key, value):
 
 def is_prose(edit):
     return not PROSE.isdisjoint(edit.kind)
+
+
+def changes_nothing(document, edit):
+    """Whether the specification gives the document the same meaning after the edit."""
+    kind, holder = edit.kind, at(document, edit.path[:-1])
+    if "links" in kind or kind[-1] == "bearerFormat" or _is_unused(document, edit.path):
+        return True
+    if kind[-2:] == ("scopes", "*") and edit.verb == "replace":
+        return True  # The value describes the scope.
+    if kind[-1] == "required" and holder.get("in") == "path":
+        return True
+    if "produces" in kind or "consumes" in kind:
+        return _media_types(document) == _media_types(edited(document, edit))
+    if kind[-1] in ("style", "explode"):
+        return _spelling(holder) == _spelling(at(edited(document, edit), edit.path[:-1]))
+    return edit.verb == "delete" and _is_implied(document, edit, holder)
+
+
+def _is_implied(document, edit, holder):
+    key, value = edit.kind[-1], edit.before
+    if key == "$ref" and value.startswith("#/"):
+        value = at(document, value.split("/")[1:])
+    if isinstance(value, dict) and key != "*" and value.keys() <= PROSE:
+        return True
+    if key == "type":
+        return "enum" in holder or "const" in holder or "allOf" in holder
+    if key == "additionalProperties":
+        return value is True
+    return value is False or (value == [] and key != "security")
+
+
+def _is_unused(document, path):
+    if path[0] == "components" and path[1:2] != ("schemas",) and "asyncapi" not in document:
+        name = path[2] if path[2:] else None
+    elif path[0] == "securityDefinitions":
+        name = path[1] if path[1:] else None
+    else:
+        return False
+    mentions = (
+        step if kind[-3:-2] == ("security",) else str(value).rpartition("/")[2]
+        for (*_, step), kind, value in list(nodes(document))[1:]
+        if kind[-3:-2] == ("security",) or step == "$ref"
+    )
+    return name is not None and name not in mentions
+
+
+def _media_types(swagger):
+    """Those of each body that a Swagger document has."""
+    found = []
+    for item in swagger["paths"].values():
+        for operation in (each for method, each in item.items() if method in METHODS):
+            parameters = operation.get("parameters", ())
+            places = {each.get("in") for each in parameters}
+            consumes = operation.get("consumes", swagger.get("consumes"))
+            if "formData" in places:
+                has_file = any(each.get("type") == "file" for each in parameters)
+                form = "multipart/form-data" if has_file else "application/x-www-form-urlencoded"
+                found.append(consumes or [form])
+            elif "body" in places:
+                found.append(consumes or ["application/json"])
+            if any("schema" in each for each in operation["responses"].values()):
+                produces = operation.get("produces", swagger.get("produces"))
+                found.append(produces or ["application/json"])
+    return found
+
+
+def _spelling(parameter):
+    """How a parameter or a form's field is written, by the table in OpenAPI 3.1."""
+    style = parameter.get(
+        "style", "simple" if parameter.get("in") in ("path", "header") else "form"
+    )
+    explode = parameter.get("explode", style == "form")
+    type_ = parameter.get("schema", {}).get("type")
+    if style == "deepObject":
+        return style
+    if type_ is None or type_ == "object":
+        return style, explode
+    if type_ == "array" and style != "simple":
+        return "form" if explode and style.endswith("Delimited") else style, explode
+    return "form" if style.endswith("Delimited") else style

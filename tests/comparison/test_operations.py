@@ -109,6 +109,9 @@ OPERATION_CASES = {
     ),
     "request-field-removed": (get("parameters: [«{name: q, in: header}→»]"), CLIENTS),
     "deprecated": (get("deprecated: «false→true»"), ""),
+    "deprecation-withdrawn": (get("deprecated: «true→false»"), ""),
+    "default-changed of items": (sent("type: array, items: {default: «a→b»}"), ""),
+    "default-changed of a type": ("components: {schemas: {A: {default: «a→b»}}}", ""),
     "operation-renamed": ("paths: {/a: {get: {operationId: «list→all»}}}", ""),
     "required-field-removed from a request": (
         query("«{name: q, in: query, required: true}→»"),
@@ -368,3 +371,34 @@ FROM, TO = (
 def test_positional_params(tmp_path, structure, params, rules):
     found = changes(RPC % (structure, params), tmp_path, "openrpc: 1.3.2")
     assert [each.rule.id for each in found] == rules
+
+
+CHANNELS = """
+channels:
+  lights: {address: %s, description: %s, messages: {dim: {$ref: '#/components/messages/dim'}}}
+  %s
+components:
+  messages: {dim: {payload: {properties: {description: {type: %s}, to: {$ref: '%s'}}}}}
+  schemas: {Level: {properties: {a: {}%s}}}
+"""
+SAME = ["a", "Text", "", "string", "#/components/schemas/Level", ""]
+
+
+@pytest.mark.parametrize(
+    ("blank", "change", "expected"),
+    [
+        (0, "«a→b»", ["not-compared channels.lights.address"]),
+        (1, "«Old→New»", []),
+        (2, "«→sound: {address: b}»", ["operation-added channels.sound"]),
+        (2, "«sound: {address: b}→»", ["not-compared channels.sound"]),
+        (
+            3,
+            "«string→number»",
+            ["not-compared components.messages.dim.payload.properties.description.type"],
+        ),
+        (5, "«→, b: {}»", ["optional-field-added Level.b"]),
+    ],
+)
+def test_asyncapi(tmp_path, blank, change, expected):
+    template = CHANNELS % (*SAME[:blank], change, *SAME[blank + 1 :])
+    assert brief(changes(template, tmp_path, "asyncapi: 3.0.0")) == expected

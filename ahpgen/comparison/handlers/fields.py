@@ -3,15 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ahpgen.backend.markdown import code
 from ahpgen.comparison import rules
 from ahpgen.comparison.elements import FieldPair
 from ahpgen.comparison.flows import Flow, flows_of
 from ahpgen.comparison.graph import Graph, victims
-from ahpgen.comparison.handlers.types import deprecated
+from ahpgen.comparison.handlers.types import default_change, deprecated
 from ahpgen.comparison.rules import Rule
-from ahpgen.comparison.side import is_same_value, shortened
-from ahpgen.ir import Default, Field, Peer, Presence
+from ahpgen.ir import Field, Peer, Presence
 
 
 def handle_fields(graph: Graph) -> None:
@@ -136,9 +134,9 @@ class _Handlers:
 
     def default_changed(self, old: Field, new: Field) -> None:
         before, after = self.pair.old_usage.default, self.pair.new_usage.default
-        if _is_same_default(before, after):
+        message = default_change(self.pair.old_usage, self.pair.new_usage, self.pair.site)
+        if message is None:
             return
-        message = f"The default of {self.pair.site} changed from {_show(before)} to {_show(after)}."
         requests = [flow for flow in self._carrying(old=True) if flow.is_request]
         if before and after and requests and not old.required and not new.required:
             self._report(rules.REQUEST_DEFAULT_CHANGED, message, requests)
@@ -152,11 +150,3 @@ def whole_request_removed(flow: Flow, *, was_required: bool) -> tuple[Rule, set[
     if was_required:
         return rules.REQUIRED_FIELD_REMOVED, {flow.sender.other, *ignored}
     return rules.REQUEST_FIELD_REMOVED if ignored else rules.OPTIONAL_FIELD_REMOVED, ignored
-
-
-def _is_same_default(old: Default | None, new: Default | None) -> bool:
-    return is_same_value(old.value, new.value) if old and new else old is new
-
-
-def _show(default: Default | None) -> str:
-    return code(shortened(default.text)) if default else "none"

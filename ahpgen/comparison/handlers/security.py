@@ -68,7 +68,10 @@ class Security:
 
 
 def _schemes(protocol: ir.Protocol) -> dict[str, SecurityScheme]:
-    return {each.name: each for api in protocol.apis for each in api.security_schemes}
+    """An operation may also ask for one that the document does not declare."""
+    choices = (choice for each in protocol.operations for choice in each.security)
+    used = {each.scheme.name: each.scheme for choice in choices for each in choice}
+    return used | {each.name: each for api in protocol.apis for each in api.security_schemes}
 
 
 def _on_the_wire(scheme: SecurityScheme) -> Hashable:
@@ -80,6 +83,9 @@ def _on_the_wire(scheme: SecurityScheme) -> Hashable:
 def _scheme_changes(old: SecurityScheme, new: SecurityScheme) -> Iterator[tuple[Rule, str]]:
     if old.name != new.name:
         yield rules.SECURITY_SCHEME_RENAMED, f"used to be called {code(old.name)}"
+    if old.kind is SecurityKind.UNKNOWN and new.kind is not SecurityKind.UNKNOWN:
+        yield rules.SECURITY_SCHEME_EXTENDED, f"is now declared, as {_describe(new)}"
+        return
     if _on_the_wire(old) != _on_the_wire(new):
         yield rules.SECURITY_SCHEME_CHANGED, f"changed from {_describe(old)} to {_describe(new)}"
         return

@@ -7,6 +7,7 @@ from ahpgen.comparison.elements import Replacement
 from ahpgen.comparison.findings import Site
 from ahpgen.comparison.flows import Flow, Pair, flows_of
 from ahpgen.comparison.graph import Graph, victims
+from ahpgen.comparison.side import is_same_value, shortened
 
 
 def handle_types(graph: Graph) -> None:
@@ -56,6 +57,10 @@ def _type_kept(graph: Graph, old: str, new: str) -> None:
     deprecated(
         graph, holders, graph.old.types[old].deprecated, graph.new.types[new].deprecated, site
     )
+    # A field's handler knows better what its type's default means.
+    message = default_change(graph.old.types[old].usage, graph.new.types[new].usage, site)
+    if message and new not in graph.new.field_types:
+        graph.report(holders, rules.DEFAULT_CHANGED, site, message)
     if old != new:
         graph.report(holders, rules.TYPE_RENAMED, site, f"{code(old)} is now called {site}.")
 
@@ -85,3 +90,14 @@ def deprecated(
     """`old` and `new` are the reasons, where there are any."""
     if old is None and new is not None:
         graph.report(holders, rules.DEPRECATED, site, f"{site} is deprecated.")
+    elif old is not None and new is None:
+        graph.report(holders, rules.DEPRECATION_WITHDRAWN, site, f"{site} is no longer deprecated.")
+
+
+def default_change(old: ir.Usage, new: ir.Usage, site: Site) -> str | None:
+    """The message, if the default changed."""
+    before, after = old.default, new.default
+    if is_same_value(before.value, after.value) if before and after else before is after:
+        return None
+    was, now = (code(shortened(each.text)) if each else "none" for each in (before, after))
+    return f"The default of {site} changed from {was} to {now}."

@@ -6,7 +6,7 @@ from ahpgen.comparison.findings import Site
 from ahpgen.comparison.flows import Pair
 from ahpgen.comparison.graph import Graph
 from ahpgen.comparison.side import shortened
-from ahpgen.ir.unmodelled import PartKey, Remark, Role, Unmodelled
+from ahpgen.ir.unmodelled import PartKey, Remark, Role, Topic, Unmodelled
 
 
 def handle_unmodelled(graph: Graph) -> None:
@@ -61,10 +61,11 @@ def _remark_changed(graph: Graph, pair: Pair, old: Remark | None, new: Remark | 
         change = f"changed from {code(old.text)} to {code(new.text)}"
     else:
         change = "changed"
-    if remark.is_extension:
-        graph.report(pair, rules.EXTENSION_CHANGED, site, f"{site} {change}.")
-    else:
+    if remark.topic is Topic.UNKNOWN:
         _not_compared(graph, pair, site, change)
+    else:
+        rule = rules.DEFAULT_CHANGED if remark.topic is Topic.DEFAULT else rules.EXTENSION_CHANGED
+        graph.report(pair, rule, site, f"{site} {change}.")
 
 
 def _part_came_or_went(

@@ -210,6 +210,7 @@ NAME_TABLES = frozenset(
     {"channels", "operations", "servers", "messages", "parameters", "variables", "headers"}
     | {"properties", "patternProperties", "definitions", "$defs", "scopes", "availableScopes"}
     | {"securitySchemes", "messageTraits", "operationTraits", "correlationIds", "replies"}
+    | {"schemas"}
 )
 """Inside what is opaque, an object under one of these has names for keys."""
 DATA_KEYS = frozenset({"const", "default", "enum"})

@@ -15,7 +15,7 @@ from ahpgen.frontends.json_schema.resolve.references import Unresolved
 from ahpgen.frontends.unmodelled import grammar
 from ahpgen.frontends.unmodelled.grammar import DOCUMENTATION, KINDS, OPAQUE, SCHEMA
 from ahpgen.graphs import closure
-from ahpgen.ir.unmodelled import PartKey, Remark, Role, Unmodelled
+from ahpgen.ir.unmodelled import PartKey, Remark, Role, Topic, Unmodelled
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _SUBSCHEMAS = sorted({"items", "additionalItems", "additionalProperties", *OTHER_NESTING})
@@ -198,6 +198,9 @@ class _Reader:
                 is_unread = is_unread or (key in node.malformed and key not in DOCUMENTATION)
             if is_unread and key not in found.remarks:
                 _remark(found, node, key)
+        if "default" in node.raw and _is_for_each_part(node):
+            text = _text(node.raw["default"])
+            found.remarks["default"] = _remark_at(node, "default", text, Topic.DEFAULT)
 
     def _subschemas(self, node: Node) -> Iterator[tuple[Hashable, Node]]:
         for keyword in ("properties", "patternProperties"):
@@ -239,6 +242,12 @@ class _Reader:
                 found.remarks[str(step)] = _remark_at(node, step, _text(value))
 
 
+def _is_for_each_part(node: Node) -> bool:
+    """Whether a schema is that of a list's items or a map's values, and no field of that name."""
+    is_named = node.parent is not None and _has_names_for_keys(node.parent)
+    return node.path[-1:] in (("items",), ("additionalProperties",)) and not is_named
+
+
 def _has_names_for_keys(node: Node) -> bool:
     """A step after a table is a name, even if it reads like a table itself."""
     is_table = False
@@ -273,11 +282,12 @@ def _empty(node: Node, role: Role = Role.MODELLED) -> Unmodelled:
     return Unmodelled(name, partial(node.span, key=True), role)
 
 
-def _remark_at(node: Node, step: str | int, text: str, *, is_extension: bool = False) -> Remark:
-    return Remark(_name(node, step), text, partial(node.span, step, key=True), is_extension)
+def _remark_at(node: Node, step: str | int, text: str, topic: Topic = Topic.UNKNOWN) -> Remark:
+    return Remark(_name(node, step), text, partial(node.span, step, key=True), topic)
 
 
 def _remark(found: Unmodelled, node: Node, key: str) -> None:
     if not grammar.is_known_extension(key):
         is_extension = key.startswith("x-") and key not in grammar.WIRE_EXTENSIONS
-        found.remarks[key] = _remark_at(node, key, _text(node.raw[key]), is_extension=is_extension)
+        topic = Topic.EXTENSION if is_extension else Topic.UNKNOWN
+        found.remarks[key] = _remark_at(node, key, _text(node.raw[key]), topic)
