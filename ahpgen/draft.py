@@ -42,6 +42,8 @@ class Exact:
     doc: Doc = field(default=NO_DOC, compare=False)
     title: str = field(default="", compare=False)
     """A schema's `title`."""
+    is_listed: bool = field(default=False, compare=False)
+    """It is the only value of a schema's `enum`, which unlike a `const` may get more."""
     _value_type: type = field(init=False, repr=False)
 
     def __post_init__(self) -> None:

@@ -32,12 +32,14 @@ UNTYPED = "x-untyped"
 UNLISTED = "x-unlisted"
 UNCHECKED = "x-unchecked"
 """Holds a constraint that cannot be applied here, as when a reference in it leads nowhere."""
-NOTES = frozenset({"format", ONE_OF, UNTYPED, UNLISTED, UNCHECKED})
+EXACT = "x-exact"
+"""Holds a rule of `Constraints.exact`."""
+NOTES = frozenset({"format", ONE_OF, UNTYPED, UNLISTED, UNCHECKED, EXACT})
 """Keywords that refuse nothing here, though a change to one may matter to a peer."""
 
 HOLDS_ONE = frozenset(
     {"items", "additionalProperties", "unevaluatedItems", "unevaluatedProperties", "contains"}
-    | {"propertyNames", "not", "if", "then", "else", UNCHECKED}
+    | {"propertyNames", "not", "if", "then", "else", UNCHECKED, EXACT}
 )
 HOLDS_LIST = frozenset({"allOf", "anyOf", "oneOf", "prefixItems"})
 HOLDS_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas"})
@@ -82,12 +84,15 @@ def known_keys(keys: Iterable[str], patterns: Iterable[str] = ()) -> dict[str, A
 
 def or_null(constraints: Iterable[SchemaRule]) -> SchemaRules:
     """The same constraints, with null passing each."""
-    return tuple(
-        each
-        if passes_null(each)
-        else replace(each, schema={"anyOf": [each.schema, {"type": "null"}]})
-        for each in constraints
-    )
+    return tuple(map(_or_null, constraints))
+
+
+def _or_null(rule: SchemaRule) -> SchemaRule:
+    if rule.keyword == EXACT:
+        return replace(rule, schema={EXACT: {"anyOf": [rule.schema[EXACT], {"type": "null"}]}})
+    if passes_null(rule):
+        return rule
+    return replace(rule, schema={"anyOf": [rule.schema, {"type": "null"}]})
 
 
 def passes_null(constraint: SchemaRule) -> bool:

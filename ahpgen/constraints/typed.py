@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ahpgen.constraints.rules import ONE_OF, UNLISTED, UNTYPED, known_keys, of_items, of_values
+from ahpgen.constraints.rules import (
+    EXACT,
+    ONE_OF,
+    UNLISTED,
+    UNTYPED,
+    known_keys,
+    of_items,
+    of_values,
+)
 from ahpgen.ir import UNCONSTRAINED, AllowedKeys, Constraints, SchemaRule, SchemaRules
 
 
@@ -43,9 +51,13 @@ def from_rules(rules: Iterable[SchemaRule]) -> Constraints:
     spans = {}
     inner: dict[str, list[SchemaRule]] = {}
     residual = []
+    exact = []
     for rule in rules:
         keyword, value = next(iter(rule.schema.items()))
         is_alone = len(rule.schema) == 1
+        if keyword == EXACT:
+            exact.append(rule)
+            continue
         if is_alone and keyword in _CONTAINERS and isinstance(value, dict) and value:
             inner.setdefault(_CONTAINERS[keyword], []).append(replace(rule, schema=value))
             continue
@@ -66,10 +78,15 @@ def from_rules(rules: Iterable[SchemaRule]) -> Constraints:
             spans[attribute] = rule.span
         elif not tightest and earlier != value:
             residual.append(rule)
-    if not (found or inner or residual):
+    if not (found or inner or residual or exact):
         return UNCONSTRAINED
     found |= {attribute: from_rules(each) for attribute, each in inner.items()}
-    return Constraints(**found, residual=tuple(dict.fromkeys(residual)), spans=spans)
+    return Constraints(
+        **found,
+        residual=tuple(dict.fromkeys(residual)),
+        exact=tuple(dict.fromkeys(exact)),
+        spans=spans,
+    )
 
 
 def _allowed_keys(rule: SchemaRule) -> AllowedKeys | None:
@@ -83,11 +100,12 @@ def _allowed_keys(rule: SchemaRule) -> AllowedKeys | None:
     return AllowedKeys(tuple(names), tuple(patterns))
 
 
-def to_rules(constraints: Constraints) -> SchemaRules:
-    return () if constraints is UNCONSTRAINED else tuple(_rules(constraints))
+def to_rules(constraints: Constraints, *, exact: bool = False) -> SchemaRules:
+    """With `exact`, also those that only a strict reader needs."""
+    return () if constraints is UNCONSTRAINED else tuple(_rules(constraints, exact))
 
 
-def _rules(constraints: Constraints) -> Iterator[SchemaRule]:
+def _rules(constraints: Constraints, exact: bool) -> Iterator[SchemaRule]:
     for keyword, (attribute, _) in _KEYWORDS.items():
         value = getattr(constraints, attribute)
         if value is not None and value is not False:
@@ -96,14 +114,16 @@ def _rules(constraints: Constraints) -> Iterator[SchemaRule]:
         schema = {"additionalProperties": False, **known_keys(closed.names, closed.patterns)}
         yield SchemaRule(schema, constraints.spans["closed"])
     if constraints.items:
-        yield from of_items(to_rules(constraints.items))
+        yield from of_items(to_rules(constraints.items, exact=exact))
     if constraints.values:
-        yield from of_values(to_rules(constraints.values))
+        yield from of_values(to_rules(constraints.values, exact=exact))
     yield from constraints.residual
+    if exact:
+        yield from constraints.exact
 
 
 def both(first: Constraints, second: Constraints) -> Constraints:
     """What a value meets if it meets these two."""
     if not first or not second:
         return first or second
-    return from_rules([*to_rules(first), *to_rules(second)])
+    return from_rules([*to_rules(first, exact=True), *to_rules(second, exact=True)])

@@ -95,6 +95,9 @@ class Constraints:
 
     residual: SchemaRules = ()
     """What has no field above, such as `not`, `if` or a second `pattern`."""
+    exact: SchemaRules = ()
+    """Copies of the source where all of the above let more pass than it does, as they may for
+    `unevaluatedProperties` or `oneOf`. Only a strict reader needs them."""
     spans: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)
     """Where the source states each field that is set."""
 

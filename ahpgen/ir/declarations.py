@@ -73,6 +73,7 @@ class Field:
     implied_tag: Literal | None = field(default=None, compare=False)
     """The one such value, where the type is a string or an enum and so does not show it.
 
+    A required field whose `enum` lists one string has it too, though no union chooses by it.
     A new model starts with it. Decoders take any value of the type, and keep it.
     """
 

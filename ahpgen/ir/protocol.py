@@ -116,6 +116,15 @@ class Protocol:
         struct = self.declaration(type_)
         return struct.find(key) if isinstance(struct, Struct) else None
 
+    def only_value(self, field: Field | None) -> Literal | None:
+        """The one value that is known for a required field: a constant, or an enum's only one."""
+        if field is None or not field.required:
+            return None
+        enum = self.declaration(field.type)
+        if isinstance(enum, StringEnum | IntegerEnum) and len(enum.members) == 1:
+            return Literal(enum.members[0].value, enum.name)
+        return field.fixed
+
     def kinds(self, type_: Type) -> frozenset[Kind]:
         """The types of JSON value that a type accepts."""
         match resolved := self.resolve(type_):

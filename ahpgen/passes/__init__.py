@@ -19,6 +19,7 @@ from ahpgen.passes.error_objects import add_error_objects
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
+from ahpgen.passes.lone_values import LoneValues
 from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.naming import name_everything
 from ahpgen.passes.numbers import resolve_numbers
@@ -83,7 +84,11 @@ def _lower(draft: Draft, places: Places, options: ReadOptions, report: Report) -
     payloads += [(type_, each.span) for each in operations for type_ in each.types]
     report_expansions(declarations, payloads, report, every=options.skip_unsupported)
     report.raise_on_error()
-    types = route_unions(declarations, flattener.openness, flattener.tag_rules)
+    lone_values = LoneValues(declarations, flattener.lone_values)
+    routed = route_unions(lone_values.as_constants(), flattener.openness, flattener.tag_rules)
+    types = lone_values.reopen(routed)
+    for name in routed.keys() - types.keys():
+        del flattener.origins[name]
 
     values = wanted_values(draft.values, options)
     constants = facts.constants(values, flattener)

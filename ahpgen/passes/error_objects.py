@@ -31,8 +31,8 @@ def _from_structs(protocol: ir.Protocol, origins: Mapping[str, Origin]) -> Itera
             continue
         held = struct.find("error")
         body = held.type if held and struct.find("jsonrpc") else ir.Ref(id_)
-        code = protocol.find_field(body, "code")
-        value = code.fixed.value if code and code.fixed else None
+        code = protocol.only_value(protocol.find_field(body, "code"))
+        value = code.value if code else None
         if type(value) is int and protocol.find_field(body, "message"):
             data = protocol.find_field(body, "data")
             typed = data.type if data and data.type is not ir.Primitive.ANY else None

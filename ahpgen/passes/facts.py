@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ahpgen import ir
 from ahpgen.diagnostics import Span
@@ -86,6 +86,13 @@ def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
         shape = _entry(entry, flattener.shapes)
         assert isinstance(shape, Object)
         parts = {part.name: part for part in shape.properties}
+        # `void` and `undefined` make a key optional, and leave it no value.
+        params = parts.get("params")
+        if params and params.optional and not flattener.shapes.kinds(params.shape):
+            del parts["params"]
+        if (result := parts.get("result")) and result.optional:
+            # A response must have a result, so none is sent as null.
+            parts["result"] = replace(result, shape=AnyOf((result.shape, ir.Primitive.NULL)))
         types = {
             name: _part_type(entry.name, parts[name], definition, flattener)
             for name in ("params", "result")

@@ -57,6 +57,8 @@ class Flattener:
         self.origins: dict[str, Origin] = {}
         self.tag_rules: dict[str, dict[Type, Rules]] = {}
         """For each union, the tags that the source states for its members."""
+        self.lone_values: dict[str, ir.Literal] = {}
+        """The value of each enum that a schema lists with just one."""
         self._with_variants: set[str] = set()
         self._report = report
         self._scope = Scope()
@@ -99,6 +101,8 @@ class Flattener:
                 return self._refs[shape.key]
             case Primitive():
                 return shape
+            case Exact(is_listed=True):
+                return self._lone_value(shape, site)
             case Exact(value, enum):
                 return ir.Literal(value, self._names.get(enum) if enum else None)
             case draft.Array(item):
@@ -282,11 +286,11 @@ class Flattener:
         shape = source.shape
         if isinstance(shape, Primitive):
             return shape
-        if isinstance(resolved := self.shapes.resolve(shape), Exact):
+        if isinstance(resolved := self.shapes.resolve(shape), Exact) and not resolved.is_listed:
             shape = resolved  # A tag stays a tag behind an alias.
         if isinstance(shape, Link):
             return self._refs[shape.key]
-        if isinstance(shape, Exact):
+        if isinstance(shape, Exact) and not shape.is_listed:
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
         key = (source.span, source.name, shape, source.doc.tags, source.usage)
         if (found := self._field_types.get(key)) is None:
@@ -298,6 +302,12 @@ class Flattener:
         return found
 
     # Enums
+
+    def _lone_value(self, only: Exact, site: Site) -> Type:
+        is_open = stated_openness(site.doc) is not False
+        enum = self._enum((only,), site, is_open=is_open, extensible=_is_extensible(site))
+        self.lone_values[enum.name] = ir.Literal(only.value)
+        return enum
 
     def _declared_enum(self, members: tuple[Exact, ...], site: Site) -> Type:
         value_types = {type(member.value) for member in members}

@@ -187,11 +187,12 @@ def _field(struct: ir.Struct, key: str) -> ir.Field | None:
 
 def _method_name(struct: ir.Struct) -> str | None:
     """The method that a struct is the whole message of, if it is one."""
-    method = struct.find("method")
-    if not (method and method.fixed and isinstance(method.fixed.value, str)):
+    field = struct.find("method")
+    method = field and (field.fixed or field.implied_tag)
+    if not (method and isinstance(method.value, str)):
         return None
     is_envelope = struct.find("jsonrpc") or all(each.name in _ENVELOPE for each in struct.fields)
-    return method.fixed.value if is_envelope else None
+    return method.value if is_envelope else None
 
 
 def _sender(doc: ir.Doc, name: list[str]) -> ir.Peer | None:

@@ -73,7 +73,7 @@ CASES = {
         f"{UNKNOWN}[/^x/]"
     ),
     "type: string, not: {$ref: '#/$defs/B'}; B: {enum: [a«→, b»]}": (
-        f"closed-enum-value-added B, {TIGHTER}"
+        f"{TIGHTER}, enum-value-added B"
     ),
     "type: string, not: {$ref: '#/other'}; }, other: {pattern: «a→b»": UNKNOWN,
     "type: string, not: {«$ref: '#/other'→pattern: a»}; }, other: {pattern: a": "",

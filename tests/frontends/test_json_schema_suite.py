@@ -23,7 +23,7 @@ DRAFTS = {
     "draft2020-12": Draft202012Validator,
 }
 DESCRIBED = {dict: OBJECT_KEYWORDS | {"unevaluatedProperties"}, list: ARRAY_KEYWORDS}
-WHOLE_FLOAT = re.compile(r"expected (-?\d+), got \1\.0$")
+WHOLE_FLOAT = re.compile(r"expected (-?\d+|an integer with no point), got -?\d+\.0$")
 
 
 def with_implied_types(validator):

@@ -84,16 +84,43 @@ def test_an_untagged_twin_is_refused(wire, field, around, path):
         ({"count": float("nan")}, "count"),
         ({"paths": ["a", None]}, "paths[1]"),
         ({"raw": {"a": [b""]}}, "raw.a[0]"),
-        ({"raw": {1: "a"}}, "raw"),
+        ({"raw": {1: "a", "1": "b"}}, 'raw["1"]'),
+        ({"raw": {(1, 2): "a"}}, "raw"),
+        ({"by_name": {1: [], "1": []}}, 'byName["1"]'),
+        ({"by_name": {"\U0001f600": [], "\ud83d\ude00": []}}, r'byName["\ud83d\ude00"]'),
+        ({"base": {"id": None}}, "base"),
+        ({"block": {"type": "image"}}, "block.data"),
+        ({"pair": ("a",)}, "pair"),
+        ({"extra_fields": {"count": "80"}}, "count"),
         ({"title": "a", "extra_fields": {"title": "b"}}, "title"),
     ],
 )
-def test_check_refuses_whatever_is_wrong(wire, fields, path):
-    assert_refused(wire, fields, path, check=True)
+def test_whatever_loads_would_refuse_is_refused(wire, fields, path):
+    assert_refused(wire, fields, path)
 
 
-def test_check_reaches_a_model_in_an_untyped_field(wire):
-    assert_refused(wire, {"raw": [wire.Base(id=1)]}, "raw[0].id", check=True)
+def test_none_is_refused_in_a_required_field(wire):
+    assert_refused(wire, {"base": wire.Base(id=None)}, "base.id")
+    assert_refused(wire, {"base": wire.Sub(id="a", more=None)}, "base.more")
+
+
+def test_an_unknown_variant_may_not_hold_a_malformed_known_one(wire):
+    assert_refused(wire, {"block": wire.UnknownBlock({"type": "image"})}, "block.data")
+
+
+def test_a_number_as_a_key_is_written_as_text_unless_checked(wire):
+    assert wire.dumps(wire.Holder(raw={404: "a"})) == '{"raw":{"404":"a"}}'
+    assert_refused(wire, {"raw": {404: "a"}}, "raw", check=True)
+
+
+def test_what_was_read_is_not_too_deep_to_write(wire):
+    for opening, closing in (('{"inner":', "}"), ('{"raw":', "}")):
+        text = opening * 700 + '{"count":1e-400}' + closing * 700
+        assert wire.dumps(wire.loads(wire.Holder, text)) == text
+
+
+def test_a_check_reaches_a_model_in_an_untyped_field(wire):
+    assert_refused(wire, {"raw": [wire.Base(id=1)]}, "raw[0].id")
 
 
 def test_dumps_says_where_json_fails(wire):

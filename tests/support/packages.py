@@ -33,10 +33,10 @@ def import_package(folder):
     return module
 
 
-def build_package(sources, tmp_path, options=None):
+def build_package(sources, tmp_path, options=None, settings=None):
     """Generate and import a package, under a name that no other test uses."""
     name = f"wire_{next(_serial)}"
-    return import_package(write_package(sources, tmp_path / name, options, name))
+    return import_package(write_package(sources, tmp_path / name, options, name, settings))
 
 
 def package_from_typescript(text, tmp_path, options=None):

@@ -45,7 +45,9 @@ def _with_ruff(files: _Files) -> _Files:
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(text.encode())
         options = ["--isolated", "--no-cache", "--target-version", "py311"]
-        command = [find_ruff_bin(), "format", *options, *files]
+        # Windows has room for only so many names on a command line.
+        Path(folder, "files").write_text("\n".join(files), "utf-8")
+        command = [find_ruff_bin(), "format", *options, "@files"]
         result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if result.returncode:
             reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]

@@ -76,7 +76,8 @@ class Describer:
 
     def _rules(self, type_: ir.Type, constraints: ir.Constraints) -> list[Any]:
         rules: list[Any] = self.rules.schemas_of(constraints)
-        if constraints.one_of and len(groups := rivals(self._protocol, type_)) > 1:
+        groups = rivals(self._protocol, type_) if constraints.one_of else []
+        if len(groups) > 1 and not constraints.exact:
             rules.append(["exclusive", *([*map(self.type, each)] for each in groups)])
         return rules
 

@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ahpgen import ir
-from ahpgen.naming import snake_case
 
 Content: TypeAlias = ir.Constant | ir.Declaration
 
@@ -20,6 +19,7 @@ _LARGEST_MODULE = 4000
 _LARGEST_PART = 1000
 _SMALLEST_PART = 150
 _LONGEST_PREFIX = 48
+_NOT_IN_A_LABEL = re.compile("[^a-z0-9]")
 
 
 class _Entry(NamedTuple):
@@ -39,7 +39,7 @@ def lay_out(modules: Mapping[str, Sequence[Content]]) -> dict[str, list[Content]
         groups: dict[str, list[_Entry]] = defaultdict(list)
         for each in contents:
             group = "_aliases" if isinstance(each, ir.Alias | ir.Union) else "_classes"
-            label = re.sub("[^a-z0-9_]", "", snake_case(each.name))
+            label = _NOT_IN_A_LABEL.sub("", each.name.lower())
             groups[group].append(_Entry(label, _size(each), each))
         for group, entries in groups.items():
             for prefix, part in _parts(entries, ""):

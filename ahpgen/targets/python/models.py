@@ -141,8 +141,10 @@ def field_variable(name: str, field: ir.Field, types: Annotations) -> Variable:
     absent = ABSENT.get(field.presence, "")
     also = [absent.title()] if absent else []
     annotation = types.of(field.type, *also, constraints=field.constraints)
-    default = _tag_default(field.implied_tag, types) if field.implied_tag else absent
-    return Variable(name, annotation, default, doc)
+    tag = field.implied_tag
+    if tag is None and isinstance(field.type, ir.Ref):
+        tag = types.names.protocol.only_value(field)
+    return Variable(name, annotation, _tag_default(tag, types) if tag else absent, doc)
 
 
 def _upload(name: str, field: ir.Field, types: Annotations) -> Variable:

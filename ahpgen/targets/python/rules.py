@@ -1,12 +1,12 @@
 """Constraints as the rules that strict reading applies, and those that it cannot."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from ahpgen import ir
 from ahpgen.constraints import rules as schema_rules
-from ahpgen.constraints.rules import DEFS, NOTES, ONE_OF, UNCHECKED
+from ahpgen.constraints.rules import DEFS, EXACT, NOTES, ONE_OF, UNCHECKED
 from ahpgen.constraints.typed import to_rules
 from ahpgen.diagnostics import Report
 from ahpgen.patterns import PatternError, to_python
@@ -23,7 +23,7 @@ class Rules:
 
     def schemas_of(self, constraints: ir.Constraints) -> list[dict[str, Any]]:
         """Each rule that can be applied."""
-        usable = (each for each in _exact_rules(constraints) if not _fault(each))
+        usable = (each for each in to_rules(constraints, exact=True) if not _fault(each))
         schemas = [self._copy(each.schema, each.referenced) for each in usable]
         while self._pending:
             name, referenced = self._pending.pop()
@@ -49,6 +49,8 @@ class Rules:
         for keyword, value in schema.items():
             if keyword == "$ref":
                 copy[keyword] = self._name(value.removeprefix(DEFS), referenced)
+            elif keyword == EXACT:
+                copy["allOf"] = [self._copy(value, referenced)]
             elif keyword in NOTES:
                 continue
             elif keyword in schema_rules.HOLDS_ONE:
@@ -68,19 +70,6 @@ class Rules:
             self.schemas[unique] = referenced[name]
             self._pending.append((unique, referenced))
         return self._names[id(referenced), name]
-
-
-def _exact_rules(constraints: ir.Constraints) -> Iterator[ir.SchemaRule]:
-    """A `oneOf` is in the IR as a note, beside an `anyOf` if its branches have constraints."""
-    for rule in to_rules(constraints):
-        if is_one_of(rule, constraints):
-            yield replace(rule, schema={"oneOf": rule.schema["anyOf"]})
-        elif rule.keyword not in NOTES:
-            yield rule
-
-
-def is_one_of(rule: ir.SchemaRule, constraints: ir.Constraints) -> bool:
-    return rule.keyword == "anyOf" and rule.span == constraints.spans.get("one_of")
 
 
 def rivals(protocol: ir.Protocol, type_: ir.Type) -> list[list[ir.Type]]:
@@ -110,9 +99,9 @@ def report_unchecked(protocol: ir.Protocol, report: Report) -> None:
 def _report(
     protocol: ir.Protocol, type_: ir.Type, constraints: ir.Constraints, report: Report
 ) -> None:
-    for rule in to_rules(replace(constraints, items=None, values=None)):
+    for rule in to_rules(replace(constraints, items=None, values=None), exact=True):
         reason = _fault(rule)
-        if rule.keyword == UNCHECKED and _may_refuse(rule.schema[UNCHECKED]):
+        if rule.keyword == UNCHECKED and _is_lost(rule.schema[UNCHECKED], constraints):
             reason = "it has no place in the models, or a reference in it leads nowhere"
         elif rule.keyword == ONE_OF and not _tells_branches_apart(protocol, type_, constraints):
             reason = "the branches of this `oneOf` are one type in the models"
@@ -133,7 +122,7 @@ def _report(
 def _tells_branches_apart(
     protocol: ir.Protocol, type_: ir.Type, constraints: ir.Constraints
 ) -> bool:
-    if any(is_one_of(each, constraints) for each in constraints.residual):
+    if constraints.exact:
         return True
     kinds = [
         {kind for it in each for kind in protocol.kinds(it)} for each in rivals(protocol, type_)
@@ -160,6 +149,12 @@ def _patterns_of(schema: Any) -> list[str]:
         return []
     own = [schema["pattern"]] if "pattern" in schema else []
     return [*own, *schema.get("patternProperties", ())]
+
+
+def _is_lost(schema: Any, constraints: ir.Constraints) -> bool:
+    """The copy of a whole `oneOf` has the branches that it repeats."""
+    is_copied = constraints.exact and isinstance(schema, dict) and schema.keys() == {"oneOf"}
+    return not is_copied and _may_refuse(schema)
 
 
 def _may_refuse(schema: Any) -> bool:

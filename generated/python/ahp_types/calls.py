@@ -968,7 +968,7 @@ class CommandSender(abc.ABC):
         self,
         *,
         channel: URI,
-        kind: CompletionItemKind | str,
+        kind: CompletionItemKind | str = "userMessage",
         text: str,
         offset: int,
         meta: dict[str, Any] | None = None,

@@ -1845,7 +1845,7 @@ class ToolCallRiskAssessmentLoadingState(WireModel):
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["loading"]] = "loading"
-    kind: ToolCallRiskAssessmentKind | str
+    kind: ToolCallRiskAssessmentKind | str = "judge"
 
 
 @wire_model()
@@ -1855,7 +1855,7 @@ class ToolCallRiskAssessmentCompleteState(WireModel):
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["complete"]] = "complete"
-    kind: ToolCallRiskAssessmentKind | str
+    kind: ToolCallRiskAssessmentKind | str = "judge"
     reason: StringOrMarkdown
     """The case for the rating."""
     safety: float

@@ -1109,7 +1109,7 @@ class Client(Endpoint):
         self,
         *,
         channel: URI,
-        kind: CompletionItemKind | str,
+        kind: CompletionItemKind | str = "userMessage",
         text: str,
         offset: int,
         meta: dict[str, Any] | None = None,

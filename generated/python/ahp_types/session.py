@@ -702,7 +702,7 @@ class CompletionsParams(WireModel):
     """The chat being typed into."""
     meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    kind: CompletionItemKind | str
+    kind: CompletionItemKind | str = "userMessage"
     text: str
     """All of the input so far."""
     offset: int

@@ -61,7 +61,7 @@ def loads(type_: Any, text: Text, /, *, strict: bool = False) -> Any:
     known = _STRICT if strict else _TOLERANT
     decoder = known.get(id(type_)) or _find_decoder(type_, strict)
     try:
-        return decoder(raw.parse(text))
+        return decoder(raw.parse_strictly(text) if strict else raw.parse(text))
     except RecursionError:
         raise too_deep() from None
 

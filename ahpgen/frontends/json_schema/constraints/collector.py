@@ -9,7 +9,15 @@ from dataclasses import replace
 from typing import Any
 
 from ahpgen.constraints import rules as schema_rules
-from ahpgen.constraints.rules import KEYWORD_KINDS, NOTES, ONE_OF, UNCHECKED, UNLISTED, UNTYPED
+from ahpgen.constraints.rules import (
+    EXACT,
+    KEYWORD_KINDS,
+    NOTES,
+    ONE_OF,
+    UNCHECKED,
+    UNLISTED,
+    UNTYPED,
+)
 from ahpgen.draft import Link, Object, Shape
 from ahpgen.frontends.json_schema.constraints.excerpts import Excerpts, in_force
 from ahpgen.frontends.json_schema.merge.conjunctions import Conjunction, stated_types
@@ -26,6 +34,7 @@ _ALONE = frozenset(
 )
 _GROUPS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _CLOSING = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
+_DEPEND_ON_THE_VALUE = frozenset({*CHOICES, "if", "dependentSchemas", "contains"})
 _OTHER_KEYS = frozenset({"additionalProperties", "patternProperties"})
 _LEFT_OUT = _ALONE | {*_GROUPS, *_CLOSING, "patternProperties"}
 MAY_CONSTRAIN = _LEFT_OUT | NESTING
@@ -163,6 +172,8 @@ class ConstraintCollector:
             # Which parts evaluate a key depends on the value, so all that might are counted.
             parts = self._in_place(node)
             used = {each for part in parts[1:] for each in part.keywords}
+            if not _DEPEND_ON_THE_VALUE.isdisjoint({*used, *node.keywords}):
+                yield {EXACT: self._excerpts.whole(node)}
             if keyword == "unevaluatedProperties":
                 takes_all = keyword in used or any(map(_takes_other_keys, parts))
                 rest = {"additionalProperties": True} if takes_all else {}
@@ -242,7 +253,8 @@ class ConstraintCollector:
         branches = node.branches(keyword)
         if not branches:
             return
-        if keyword == "oneOf" and self._overlaps.may_overlap(node, branches):
+        may_overlap = keyword == "oneOf" and self._overlaps.may_overlap(node, branches)
+        if may_overlap:
             yield SchemaRule({ONE_OF: True}, node.span(keyword, key=True))
             if repeats := [self._excerpts.whole(each) for each in repeated(branches)]:
                 yield self._excerpts.constraint({UNCHECKED: {keyword: repeats}}, node)
@@ -252,8 +264,11 @@ class ConstraintCollector:
         shared = self._overlaps.shared_kinds(branches)
         contested: set[Kind] = set()
         notes = []
+        needs_copy = False
         for branch, taken in kinds.items():
             held = tuple(self._held.get(branch, ()))
+            needs_copy = needs_copy or any(each.keyword == EXACT for each in held)
+            held = tuple(each for each in held if each.keyword != EXACT)
             if not taken & shared:
                 yield from _only_for(held, taken)
                 continue
@@ -262,12 +277,15 @@ class ConstraintCollector:
             if any(each.keyword not in NOTES for each in held):
                 contested |= taken
             notes.append(tuple(dict.fromkeys(each for each in held if each.keyword in NOTES)))
+        # Distinct objects stay members of a union, and a reader can count those that a value fits.
+        if needs_copy or (may_overlap and (contested or shared - {Kind.OBJECT})):
+            copies = [self._excerpts.whole(each) for each in branches]
+            yield self._excerpts.constraint({EXACT: {keyword: copies}}, node)
         if contested:
             rivals = [self._excerpts.whole(it) for it in branches if kinds[it] & contested]
             others = [kind.value for kind in Kind if kind not in contested]
             rest = [{"type": others}] if others else []
-            choice = self._excerpts.constraint({"anyOf": rivals + rest}, node)
-            yield replace(choice, span=node.span(keyword, key=True))
+            yield self._excerpts.constraint({"anyOf": rivals + rest}, node)
         elif distinct := list(dict.fromkeys(filter(None, notes))):
             for each in schema_rules.either([*distinct, ()]):
                 yield replace(each, schema={UNCHECKED: each.schema})

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ahpgen.constraints.rules import known_keys
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import Exact, Object, Property, Shape, Tuple
 from ahpgen.frontends.json_schema.merge.conjunctions import MAX_DEPTH, Conjunction, TooLarge, allows
 from ahpgen.frontends.json_schema.resolve.catalog import Catalog
 from ahpgen.frontends.json_schema.resolve.keywords import ENUM_NAMES
 from ahpgen.frontends.json_schema.resolve.nodes import Node
-from ahpgen.ir import Doc, Primitive
+from ahpgen.ir import Doc, Primitive, SchemaRule
 
 _TYPE_NAMES = {
     str: "string",
@@ -52,11 +53,15 @@ class ListedValues:
             aliases = {name: it for name, it in aliases.items() if identity(it) in allowed}
         members = [_member(node, values, index) for index in indexes]
         members += (_Member(value, name, "") for name, value in aliases.items())
-        return [
+        shapes = [
             self._shape(node, each)
             for each in members
             if whole.types is None or allows(whole.types, type_name(each.value))
         ]
+        is_lone = len([each for each in shapes if each is not Primitive.NULL]) == 1
+        if is_lone and not any("const" in each.keywords for each, _ in lists):
+            return [*map(_as_listed, shapes)]
+        return shapes
 
     def _places_in(self, node: Node, values: list[Any]) -> dict[str, list[int]]:
         """It is kept, as a long list may be intersected with each of its values in turn."""
@@ -79,6 +84,12 @@ class ListedValues:
         return replace(
             shape, enum=enum.key if enum else None, name=member.name, doc=Doc(member.text)
         )
+
+
+def _as_listed(shape: Shape) -> Shape:
+    if isinstance(shape, Exact) and not shape.enum and type(shape.value) in (str, int):
+        return replace(shape, is_listed=True)
+    return shape
 
 
 def type_name(value: Any) -> str:
@@ -119,5 +130,7 @@ def _exactly(value: Any, node: Node, depth: int = 0) -> Shape:
         return Tuple(tuple(_exactly(item, node, depth + 1) for item in value), len(value))
     if isinstance(value, dict):
         shapes = {key: _exactly(item, node, depth + 1) for key, item in value.items()}
-        return Object(tuple(Property(k, shape, False, node.span()) for k, shape in shapes.items()))
+        properties = tuple(Property(k, shape, False, node.span()) for k, shape in shapes.items())
+        closed = SchemaRule({"additionalProperties": False, **known_keys(value)}, node.span())
+        return Object(properties, constraints=(closed,))
     return Exact(_normal(value))

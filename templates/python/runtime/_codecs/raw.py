@@ -19,12 +19,29 @@ def _refuse_constant(text: str) -> NoReturn:
     raise DecodeError("a finite number", text)
 
 
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        for key, value in pairs:
+            if value is not data[key] and _exact_text(value) != _exact_text(data[key]):
+                wording = (
+                    f"an object has the key {quote(key[:60])} twice, with two values"
+                )
+                raise DecodeError("distinct keys", "a repeat", wording=wording)
+    return data
+
+
 _PARSER = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=parse_fraction)
 _THOROUGH_PARSER = json.JSONDecoder(
     parse_constant=_refuse_constant, parse_float=parse_fraction, parse_int=parse_integer
 )
+_STRICT_PARSER = json.JSONDecoder(
+    parse_constant=_refuse_constant,
+    parse_float=parse_fraction,
+    object_pairs_hook=_without_conflicts,
+)
 _WRITER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-scan = vars(_PARSER)["scan_once"]
+_scan = vars(_PARSER)["scan_once"]
 """Reads a value at an index and gives its end, with none of `json.loads`'s other work."""
 
 
@@ -33,7 +50,7 @@ def parse(text: str | bytes | bytearray) -> Any:
         if not isinstance(text, str):
             text = str(text, "utf-8")
         try:
-            data, end = scan(text, 0)
+            data, end = _scan(text, 0)
             if end == len(text) or not text[end:].strip(" \t\r\n"):
                 return data
         except (StopIteration, ValueError):
@@ -44,6 +61,19 @@ def parse(text: str | bytes | bytearray) -> Any:
         raise
     except ValueError as error:
         raise DecodeError("JSON", f"invalid text ({error})") from None
+
+
+def parse_strictly(text: str | bytes | bytearray) -> Any:
+    """Refuses a key that comes twice with two values, since parsers differ on which one counts."""
+    try:
+        if not isinstance(text, str):
+            text = str(text, "utf-8")
+        return _STRICT_PARSER.decode(text.removeprefix("\ufeff"))
+    except DecodeError:
+        raise
+    except ValueError:
+        parse(text)  # It words the error, unless that was only a vast integer.
+        raise DecodeError("a number of fewer digits", "one with thousands") from None
 
 
 def is_plain(value: Any) -> bool:

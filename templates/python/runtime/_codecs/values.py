@@ -149,6 +149,10 @@ def member_of(enum: type[Enum], *, is_open: bool) -> Codec:
                 return member
             if is_open:
                 return value
+        elif (
+            is_open and base is int and isinstance(value, float) and value.is_integer()
+        ):
+            raise DecodeError("an integer with no point", shown_number(value))
         elif is_open:
             raise mismatch("a string" if base is str else "an integer", value)
         raise not_among(members, value)

@@ -40,7 +40,8 @@ def next_route(switch: Route, tag: Any) -> Route | None:
     """Where a tag leads. `None` stands for a missing tag, and for an unknown or refused one."""
     if tag is None:
         return switch.get("absent")
-    if isinstance(tag, str | int | float):
+    # An `ExactNumber` equals the nearest float, and is not that number.
+    if isinstance(tag, str | int) or type(tag) is float:
         for case, route in switch["cases"]:
             # Python holds `True` and `1` equal.
             if case == tag and (type(case) is bool) == (type(tag) is bool):
