@@ -61,7 +61,11 @@ def _properties(definition: Definition) -> tuple[Property, ...]:
 def _entry(method: Property, shapes: Shapes) -> Shape:
     """`{}` is a notification without params, though as a type it takes more than objects."""
     shape = shapes.resolve(method.shape)
-    return Object() if isinstance(shape, AnyOf) and shape.written == Object() else shape
+    return Object() if _is_empty_braces(shape) else shape
+
+
+def _is_empty_braces(shape: Shape) -> bool:
+    return isinstance(shape, AnyOf) and shape.written == Object()
 
 
 def _is_method_map(definition: Definition, shapes: Shapes) -> bool:
@@ -133,7 +137,9 @@ def _direction(method: ir.Doc, table: ir.Doc, sender: Peer) -> ir.Direction:
 
 def _part_type(method: str, part: Property, home: Definition, flattener: Flattener) -> Type:
     site = Site(pascal_case(method) + pascal_case(part.name), home, part.span, part.doc)
-    return flattener.type_of(part.shape, site)
+    # JSON-RPC has no params but objects and lists, so `{}` means the empty object.
+    is_empty = part.name == "params" and _is_empty_braces(part.shape)
+    return flattener.type_of(Object() if is_empty else part.shape, site)
 
 
 def error_data(tables: Sequence[Definition], flattener: Flattener) -> dict[int, Type]:

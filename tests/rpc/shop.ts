@@ -35,6 +35,8 @@ export interface ClientMethods {
   import: { params: { modelClass: string; self?: string | null } };
   "shop/leave": {};
   onShopLeave: {};
+  receives: {};
+  "shop/wave": { params: {} };
   /** @sender both */
   "$/cancelRequest": { params: { id: number | string } };
 }

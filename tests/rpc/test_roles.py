@@ -85,6 +85,7 @@ async def test_requests_and_notifications_go_both_ways(shop, rpc, till):
     async with joined(Buyer(), till) as (buyer, _):
         assert await buyer.shop_buy_item(name="tea", count=2) == shop.Receipt(total=2)
         await buyer.shop_leave()
+        await buyer.shop_wave()
         assert await buyer.list(after="b") == ["b"]
     assert till.seen == [shop.Item(name="tea", count=2), "left"]
 
@@ -140,6 +141,13 @@ async def test_an_error_arrives_as_its_class_with_its_data(shop, rpc, till):
             await buyer.shop_buy_item(name="tea", count=6)
     assert (caught.value.code, caught.value.data) == (-32010, shop.Shortage(left=5))
     assert rpc.SoldOutError.__doc__ == "There is not enough in stock."
+
+
+async def test_the_error_of_a_handlers_own_call_is_not_passed_off_as_its_answer(rpc, till, caplog):
+    async with joined(rpc.Client(), till) as (buyer, _):
+        with pytest.raises(rpc.InternalError):
+            await buyer.shop_buy_item(name="tea", count=1)
+    assert "there is no method user/confirm" in caplog.text
 
 
 async def test_a_value_of_the_wrong_type_is_never_sent(shop, rpc, till, caplog):

@@ -27,6 +27,8 @@ ENDPOINT_ATTRIBUTES = (
 )
 """What the runtime's base class has already."""
 
+# A method with one of these names would hide what the rest of its class needs.
+_USED_IN_CLASS = ("builtins", "cast", "receives")
 _ROLES = {ir.Peer.CLIENT: "Client", ir.Peer.HOST: "Server"}
 _STANDARD_ERRORS = {
     -32700: "ParseError",
@@ -109,7 +111,7 @@ class Role:
         protocol = types.names.protocol
         sent = [_without_null_params(each) for each in protocol.methods_sent_by(peer)]
         received = [_without_null_params(each) for each in protocol.methods_sent_by(peer.other)]
-        scope = Scope([*KEYWORDS.split(), "builtins", *ENDPOINT_ATTRIBUTES])
+        scope = Scope([*KEYWORDS.split(), *_USED_IN_CLASS, *ENDPOINT_ATTRIBUTES])
         # In a script without case, a method could hide a type.
         scope.reserve(types.names.types.values())
         handlers = _method_names(received, "on_", scope)

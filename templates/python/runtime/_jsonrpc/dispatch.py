@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from .._runtime import WireMethod
 from .._wire import encode_as
-from .errors import InvalidParamsError, ProtocolError
+from .errors import InvalidParamsError, ProtocolError, RpcError
 from .methods import decode_params
 from .state import Message
 
@@ -91,6 +91,15 @@ class Dispatcher:
         self._log = log
 
     async def on_request(self, name: str, params: Any, /) -> Any:
+        try:
+            return await self._answer(name, params)
+        except RpcError as error:
+            if error.was_received:
+                # Its code and its data are about another request, perhaps to another peer.
+                raise RuntimeError("a call that the handler made failed") from error
+            raise
+
+    async def _answer(self, name: str, params: Any) -> Any:
         found = self._find(name, is_notification=False)
         if found is None:
             return encode_as(Any, await _run(self._endpoint.on_request, (name, params)))

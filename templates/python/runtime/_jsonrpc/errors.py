@@ -52,6 +52,8 @@ class RpcError(PeerError):
     code: int = -32603
     data: Any
     data_type: ClassVar[Any] = Any
+    was_received = False
+    """It is the answer to a call, and was not made on this side."""
 
     def __init_subclass__(cls, code: int | None = None, data_type: Any = None) -> None:
         if code is not None:
@@ -98,6 +100,7 @@ class InternalError(RpcError, code=-32603):
 def rpc_error(code: int, message: str, raw_data: Any) -> RpcError:
     """The exception that an error response stands for."""
     error = _BY_CODE.get(code, RpcError)(message, raw_data, code=code)
+    error.was_received = True
     error.data = None
     with suppress(DecodeError):
         error.data = decode_as(error.data_type, raw_data)
