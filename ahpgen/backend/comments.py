@@ -38,7 +38,8 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
             paragraphs.append(body)
 
     def link(match: re.Match[str]) -> str:
-        target, label = match[1], " ".join(match[2].split())
+        target = match[1]
+        label = " ".join(match[2].split())
         if "://" in target:
             return f"{label} ({target})" if label else target
         return label or f"`{rename(target)}`"

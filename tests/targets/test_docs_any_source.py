@@ -67,6 +67,7 @@ def test_text_reads_the_same_in_a_paragraph_and_in_a_cell(tmp_path, text):
         ("[a](/site/page) [b](javascript:c)", "<p>a b</p>"),
         ("![a](https://a.b/c.png)", '<a href="https://a.b/c.png">a</a>'),
         ("Use:\n- a\n  more\n  - b\n- c", "<li>a more\n<ul>\n<li>b</li>\n</ul>\n</li>\n<li>c</li>"),
+        ("> [!NOTE]\n> a\n> - b", "<p><strong>Note:</strong> a</p>\n<ul>\n<li>b</li>"),
         ("# Title\nbody", "<p><strong>Title</strong></p>\n<p>body</p>"),
         ("```ts\nnever <closed>", '<code class="language-ts">never &lt;closed&gt;\n</code>'),
         ("a | b\n-|-\n1 | `2\\|3`", "<td>1</td>\n<td><code>2|3</code></td>"),

@@ -37,9 +37,11 @@ class Security:
         return ir.Credential(scheme, texts(choice, name))
 
     def _scheme(self, name: str, node: Node) -> ir.SecurityScheme:
-        written, http_scheme = node.text("type"), node.text("scheme").lower()
+        written = node.text("type")
+        http_scheme = node.text("scheme").lower()
         if written == "basic":
-            written, http_scheme = "http", "basic"
+            written = "http"
+            http_scheme = "basic"
         kind = SecurityKind(written) if written in tuple(SecurityKind) else SecurityKind.UNKNOWN
         location = node.text("in") if kind is SecurityKind.API_KEY else ""
         return ir.SecurityScheme(

@@ -126,15 +126,15 @@ class OperationWriter:
     def _carried(self, content: ir.Content) -> str:
         if content.item_type is None:
             return self._name(content.type)
-        data = (
+        notes = [
             f"{code(each.name) if each.name else 'the'} data is {self._links.spell(each.type)}"
             for each in content.event_data
             if each.type
-        )
-        notes = f" ({', '.join(found)})" if (found := list(data)) else ""
-        items = f"a stream of {self._name(content.item_type)}{notes}"
-        is_shown = isinstance(content.type, ir.Ref) and content.type.name in self._shown
-        return f"{items}, or in all {self._name(content.type)}," if is_shown else items
+        ]
+        if isinstance(content.type, ir.Ref) and content.type.name in self._shown:
+            notes.append(f"a whole one is {code(content.type.name)}")
+        items = f"a stream of {self._name(content.item_type)}"
+        return f"{items} ({'; '.join(notes)})" if notes else items
 
     def _name(self, type_: ir.Type) -> str:
         """A type that is described right here needs no link, and an alias only its meaning."""

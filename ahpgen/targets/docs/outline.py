@@ -219,7 +219,8 @@ def _state(types: Types, has_actions: bool) -> ir.Struct | None:
     structs = [each for each in types if isinstance(each, ir.Struct)]
     found = [each for each in structs if each.doc.has("channel")]
     for each in structs if has_actions else ():
-        name, folder = words(each.name), "-".join(("", *words(each.module), "state"))
+        name = words(each.name)
+        folder = "-".join(("", *words(each.module), "state"))
         if len(name) > 1 and folder.lower().endswith("-".join(("", *name)).lower()):
             found.append(each)
     return next(iter(found), None)

@@ -17,6 +17,7 @@ from ahpgen.backend.comments import LINK
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.\s+(?=[A-Z\ufffc]|$)")
+_ALERT = re.compile(r"^> ?\[!(\w+)\](.*(?:\n *>.*)*)", re.MULTILINE)
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 # GitHub draws these instead of showing them.
 _DRAWN_LANGUAGES = ("mermaid", "math", "geojson", "topojson", "stl")
@@ -36,6 +37,16 @@ _INLINE = re.compile(
 _STAND_IN = "\ufffc"
 """Takes the place of each match of `_INLINE` while emphasis is found."""
 _EMPHASIS = MarkdownIt("zero").enable("emphasis")
+
+
+def _blocks(raw: str) -> list[Block]:
+    """One of GitHub's alerts, a quote that begins `[!NOTE]`, is shown behind that word."""
+
+    def unquoted(alert: re.Match[str]) -> str:
+        text = re.sub(r"\n *> ?", "\n", alert[2])
+        return f"\n**{alert[1].title()}:**{text}"
+
+    return blocks(_ALERT.sub(unquoted, raw).lstrip("\n"))
 
 
 def _rows(table: Block) -> list[list[str]]:
@@ -72,7 +83,7 @@ class Prose:
     def blocks(self, raw: str) -> str:
         parts = []
         was_item = False
-        for block in blocks(raw):
+        for block in _blocks(raw):
             if text := self._block(block):
                 is_tight = was_item and block.kind == "item" and not block.is_spaced
                 parts += ["\n" if is_tight else "\n\n", " " * sum(block.margins) + text]
@@ -81,11 +92,11 @@ class Prose:
 
     def cell(self, raw: str) -> str:
         """The same on one line, for a table."""
-        return "<br>".join(line for block in blocks(raw) for line in self._flat(block) if line)
+        return "<br>".join(line for block in _blocks(raw) for line in self._flat(block) if line)
 
     def summary(self, raw: str) -> str:
         """The first sentence."""
-        first = next(iter(blocks(raw)), None)
+        first = next(iter(_blocks(raw)), None)
         if first is None or first.kind not in ("paragraph", "heading"):
             return ""
         return self.inline(" ".join(first.lines), one_sentence=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.python.syntax import literal
+from ahpgen.constraints.typed import both
 from ahpgen.ir import Location, Style
 from ahpgen.ir.media_types import is_json
 from ahpgen.targets.python.http.source import construct, if_true
@@ -34,7 +35,7 @@ def typed_parameters(group: ir.Parameters, protocol: ir.Protocol) -> Iterator[Ty
         if group.location is Location.QUERYSTRING:
             yield _without_a_field(each, group.type)
         elif field := protocol.find_field(group.type, each.name):
-            yield TypedParameter(each, field)
+            yield TypedParameter(each, _without_aliases(field, protocol))
         else:
             yield _without_a_field(each, ir.Primitive.ANY)
 
@@ -61,8 +62,10 @@ def parameter_source(typed: TypedParameter, names: Names) -> str:
     class_name, usual = _RUNTIME_CLASSES[parameter.location]
     how = usual if parameter.media_type else parameter.serialization
     arguments = [literal(parameter.name)]
-    if names.protocol.resolve(field.type) is not ir.Primitive.STRING or field.constraints.format:
-        arguments.append(literal(names.expression(field.type, field.constraints)))
+    # Only a format can change what is written: the server applies the other constraints.
+    constraints = field.constraints if names.typed_formats else ir.UNCONSTRAINED
+    if field.type is not ir.Primitive.STRING or constraints.format:
+        arguments.append(literal(names.expression(field.type, constraints)))
     return construct(
         class_name,
         *arguments,
@@ -72,6 +75,18 @@ def parameter_source(typed: TypedParameter, names: Names) -> str:
         allow_reserved=if_true(how.allow_reserved),
         as_json=if_true(is_json(parameter.media_type or "")),
     )
+
+
+def _without_aliases(field: ir.Field, protocol: ir.Protocol) -> ir.Field:
+    """`str` says more than the name of a shared parameter does."""
+    if any(ir.names_in(protocol.resolve(field.type))):
+        return field
+    type_ = field.type
+    constraints = field.constraints
+    while isinstance(type_, ir.Ref) and isinstance(alias := protocol.types[type_.name], ir.Alias):
+        type_ = alias.type
+        constraints = both(alias.constraints, constraints)
+    return replace(field, type=type_, constraints=constraints)
 
 
 def _undeclared(name: str, operation: ir.Operation) -> TypedParameter:

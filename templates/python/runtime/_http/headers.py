@@ -50,7 +50,7 @@ def _readings(header: Header, headers: httpx2.Headers) -> Iterator[Any]:
     yield items
     yield [_scalar(each) for each in items]
     if header.explode:
-        members = dict(each.partition("=")[::2] for each in items)
+        members = {key: it for key, _, it in (each.partition("=") for each in items)}
     else:
         members = dict(zip(items[::2], items[1::2], strict=False))
     yield members
