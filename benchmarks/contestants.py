@@ -48,7 +48,7 @@ def datamodel_codegen(schema: Path, folder: Path = Path()) -> Command:
     options = f"""
         --input-file-type {"openapi" if schema in (GITHUB, _FIGMA) else "jsonschema"}
         --output-model-type pydantic_v2.BaseModel --target-python-version 3.11
-        --no-formatters --disable-warnings
+        --no-formatters --disable-warnings --disable-timestamp
     """
     output = folder / f"{PYDANTIC_MODULE}.py"
     return [_BIN / "datamodel-codegen", "--input", schema, "--output", output, *options.split()]

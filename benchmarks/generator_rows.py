@@ -55,7 +55,8 @@ def github(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 def _time_and_memory(label: str, ours: Command, peer: Command, rounds: int) -> Iterator[Comparison]:
     fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, peer))
     yield Comparison(label, fast, _PEER, slow, Target("faster", 4))
-    small, large = peak_memory(ours), peak_memory(peer)
+    small = peak_memory(ours, rounds)
+    large = peak_memory(peer, rounds)
     yield Comparison(f"{label}, peak memory", small, _PEER, large, Target("under", 1))
 
 
@@ -107,7 +108,11 @@ def protocol_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     measure, target = "Ten times the protocol", Target("at most", 12)
     yield Comparison(measure, slow, "`types/`", fast, target)
     yield Comparison(
-        f"{measure}, peak memory", peak_memory(large), "`types/`", peak_memory(usual), target
+        f"{measure}, peak memory",
+        peak_memory(large, rounds),
+        "`types/`",
+        peak_memory(usual, rounds),
+        target,
     )
 
 

@@ -16,7 +16,7 @@ from benchmarks.report import Memory, Time
 Command: TypeAlias = Sequence[str | Path]
 
 _SAMPLE_SECONDS = 0.002
-_MEMORY_RUNS = 3
+_MOST_MEMORY_RUNS = 3
 
 
 def run(command: Command, folder: Path, watch: Callable[[int], None] | None = None) -> str:
@@ -43,10 +43,10 @@ def time_cold(*commands: Command) -> Time:
         return Time(time.perf_counter() - wall, _children_cpu() - cpu)
 
 
-def peak_memory(command: Command) -> Memory:
+def peak_memory(command: Command, rounds: int) -> Memory:
     """The most that a command and its children hold at once. Sampling slows them down."""
     samples = [0]
-    for _ in range(_MEMORY_RUNS):
+    for _ in range(min(rounds, _MOST_MEMORY_RUNS)):
         with tempfile.TemporaryDirectory() as folder:
             run(command, Path(folder), lambda pid: samples.append(family_memory(pid)))
     if not any(samples):
