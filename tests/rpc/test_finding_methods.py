@@ -9,6 +9,7 @@ from ahpgen import ir
 from ahpgen.diagnostics import InputError
 from tests.cli.projects import write_tree
 from tests.support.npm import npm_package
+from tests.support.packages import build_package
 from tests.support.real_sources import real_source
 
 MESSAGES = """
@@ -212,3 +213,23 @@ def test_the_agent_client_protocol(version):
         method="$/cancel_request", key="requestId", code=-32800
     )
     assert {each.code: each.name for each in protocol.error_codes}[-32002] == "ResourceNotFound"
+
+
+def test_a_lone_enum_value_serves_as_a_constant(tmp_path):
+    """As schemas that are derived from Rust write them. Their enums get names late."""
+
+    def record(**fields):
+        return {"type": "object", "properties": fields, "required": list(fields)}
+
+    def call(method):
+        lone = {key: {"enum": [it]} for key, it in {"jsonrpc": "2.0", "method": method}.items()}
+        return record(**lone, params={"type": "object"})
+
+    definitions = {
+        "client-notification": {"oneOf": [call("a"), call("b")]},
+        "BusyError": record(code={"enum": [-32001]}, message={"type": "string"}),
+    }
+    write_tree(tmp_path, {"p.json": json.dumps({"$defs": definitions})})
+    wire = build_package([tmp_path / "p.json"], tmp_path)
+    assert list(wire.CLIENT_NOTIFICATIONS) == ["a", "b"]
+    assert wire.ERROR_CODES == {-32001: "BusyError"}

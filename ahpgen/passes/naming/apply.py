@@ -152,6 +152,8 @@ def _map_declaration(found: ir.Declaration, rename: Callable[[str], str]) -> ir.
     def field_(each: ir.Field) -> ir.Field:
         held = type_(each.type)
         owner = rename(each.declared_in)
+        if (tag := each.implied_tag) and tag.enum:
+            each = replace(each, implied_tag=ir.Literal(tag.value, rename(tag.enum)))
         is_same = held == each.type and owner == each.declared_in
         return each if is_same else replace(each, type=held, declared_in=owner)
 
