@@ -166,6 +166,9 @@ METHOD_RENAMED = _wire("method-renamed", _BOTH, "A method has another name.")
 METHOD_KIND_CHANGED = _wire(
     "method-kind-changed", _BOTH, "A request became a notification, or the reverse."
 )
+CONNECTION_CHANGED = _wire(
+    "connection-changed", _BOTH, "Messages are framed, or requests cancelled, in another way."
+)
 OPERATION_ADDED = _safe("operation-added", "There is a new HTTP operation or AsyncAPI channel.")
 OPERATION_REMOVED = _wire("operation-removed", _SENDERS, "An HTTP operation is gone.")
 OPERATION_MOVED = _wire("operation-moved", _BOTH, "An operation has another method or path.")

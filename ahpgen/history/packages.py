@@ -43,6 +43,7 @@ class StandIn(NamedTuple):
 def stand_ins(snapshot: Snapshot, read: Iterable[str], users: Iterable[str]) -> dict[str, StandIn]:
     """`read` are the paths of the files that were read, and `users` those in the repository."""
     folders = {folder for each in users for folder in (PurePosixPath(each) / "_").parents}
+    folders = {each for each in folders if PACKAGES not in each.parts}
     names = sorted(str(folder / name) for folder in folders for name in DEPENDENCY_FILES)
     installed = {match[1]: match[0] for each in read if (match := _INSTALLED.match(each))}
     if not installed:

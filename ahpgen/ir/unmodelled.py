@@ -17,7 +17,7 @@ class Topic(Enum):
     UNKNOWN = auto()
     EXTENSION = auto()
     DEFAULT = auto()
-    """That of a list's items or a map's values, which only shows what one may look like."""
+    """One that no field holds, such as that of a list's items."""
 
 
 class Remark(NamedTuple):

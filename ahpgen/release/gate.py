@@ -42,7 +42,8 @@ def check_version(
 
 
 def _check_bump(old: ir.Protocol, new: ir.Protocol, breaks: Sequence[Finding]) -> Iterator[Finding]:
-    before, after, site = _version(old), _version(new), _site(new)
+    before, after = _version(old), _version(new)
+    site = _site(new)
     if not (before and after and site):
         if breaks or (site and before):
             which, text = ("old", old.version) if after else ("new", new.version)
@@ -73,7 +74,8 @@ def _check_since(action: ir.Action, old: ir.Protocol, new: ir.Protocol) -> Itera
         message = f"The new action {tag} has no `@since` version."
         yield Finding(rules.ACTION_SINCE_MISSING, site, message)
         return
-    before, after, since = _version(old), _version(new), parse_version(action.since)
+    before, after = _version(old), _version(new)
+    since = parse_version(action.since)
     is_too_early = since and before and not since.is_after(before)
     is_too_late = since and after and since.is_after(after) and not after.leads_to(since)
     if not since or is_too_early or is_too_late:

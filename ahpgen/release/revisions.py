@@ -63,6 +63,8 @@ def at_commit(ref: str, config: Config, read_config: ReadConfig, *, is_old: bool
     if commit is None:
         hint = "Name a branch, tag or commit. A shallow clone may need `git fetch` first."
         raise InputError(Diagnostic(f"`{ref}` names no commit", hint=hint))
+    for source in config.sources:
+        repository.relative(source)  # No commit holds one that lies outside.
     past = Past(repository, commit, config.file)
     names = list(dict.fromkeys(map(repository.relative, past.former_sources(config.sources))))
     with copy_of(repository, commit, names) as (root, snapshot):

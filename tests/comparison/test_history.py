@@ -257,3 +257,11 @@ def test_another_package_s_changelog_is_not_ours(empty, run):
     later = {"CHANGELOG.md": LOG, "other/CHANGELOG.md": LOG + "- More.\n"}
     save(empty, {"a.ts": source + RETYPED_CORE, **later})
     assert run("diff").out == "No changes.\n"
+
+
+def test_another_framing_in_the_config(empty, run):
+    source = "export interface Methods {ping: {params: {}}}"
+    save(empty, {"ahpgen.yaml": "sources: a.ts", "a.ts": source})
+    write_tree(empty, {"ahpgen.yaml": "sources: a.ts\nrpc: {framing: content-length}"})
+    result = run("diff", "git:HEAD")
+    assert (result.status, "[connection-changed]" in result.out) == (1, True)

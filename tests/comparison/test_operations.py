@@ -52,6 +52,12 @@ def answer(content):
     return get(f"responses: {{200: {{content: {{{content}}}}}}}")
 
 
+def events(fields):
+    schema = f"{{type: object, properties: {{{fields}}}}}"
+    data = f"{{type: string, contentMediaType: application/json, contentSchema: {schema}}}"
+    return answer(f"text/event-stream: {{itemSchema: {{properties: {{data: {data}}}}}}}")
+
+
 def form(encoding):
     schema = "{type: object, properties: {tags: {type: array, items: {type: string}}}}"
     media = f"multipart/form-data: {{schema: {schema}, encoding: {{{encoding}}}}}"
@@ -184,6 +190,8 @@ OPERATION_CASES = {
         answer("a/b: {schema: {type: string}, itemSchema: {type: «string→number»}}"),
         BOTH,
     ),
+    "type-changed in an event's data": (events("a: {type: «string→number»}"), BOTH),
+    "optional-field-added in an event's data": (events("a: {}«→, b: {}»"), ""),
     # Enums, which a server holds a request to
     "type-narrowed to an enum": (sent("type: string«→, enum: [a, b]»"), CLIENTS),
     "type-widened from an enum": (sent("type: string«, enum: [a, b]→»"), HOSTS),
@@ -318,6 +326,25 @@ def test_a_request_may_not_narrow_a_range(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "rules"),
+    [
+        ("/users/{id}/posts/{post}", "/users/{user}/posts/{id}", ["parameter-renamed"] * 2),
+        ("/users/{user}/posts/{id}", "/users/{id}/posts/{user}", ["order-changed"]),
+        ("/pets/{owner}/{id}", "/pets/{id}/{keeper}", ["order-changed"]),
+    ],
+)
+def test_a_name_that_moves_in_a_path(tmp_path, old, new, rules):
+    template = f"paths: {{'«{old}→{new}»': {{get: {{operationId: one}}}}}}"
+    assert [each.rule.id for each in changes(template, tmp_path)] == rules
+
+
+def test_a_new_media_type_may_take_the_name_of_the_body(tmp_path):
+    content = f"«→application/json: {{schema: {{type: array}}}}, »a/b: {{schema: {NOTE}}}"
+    found = changes(get(f"requestBody: {{content: {{{content}}}}}"), tmp_path)
+    assert [each.rule.id for each in found] == ["type-renamed", "media-type-added"]
+
+
 def test_the_params_of_unrelated_operations_are_no_rename(tmp_path):
     template = "paths: {/«a→b»: {get: {parameters: [{name: page, in: query}]}}, /c: {get: {}}}"
     assert brief(changes(template, tmp_path)) == [
@@ -352,6 +379,7 @@ def test_a_finding_names_the_operations_that_it_reaches(tmp_path):
     assert [each.title for each in found.reaches] == ["GET /a", "PUT /a"]
 
 
+VIA = "{name: via, schema: {type: string, maxLength: 9}}"
 RPC = "methods: [{name: move, paramStructure: %s, params: [%s], result: {name: r, schema: {}}}]"
 FROM, TO = (
     f"{{name: {name}, required: true, schema: {{type: string}}}}" for name in ("from", "to")
@@ -363,6 +391,14 @@ FROM, TO = (
     [
         ("by-position", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
         ("either", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
+        ("by-position", FROM.replace("string", "string, default: «a→b»"), ["default-changed"]),
+        ("by-position", f"{FROM}«→, {VIA}»", ["optional-field-added"]),
+        ("either", f"{FROM}«→, {VIA}»", ["optional-field-added"]),
+        ("by-position", f"{FROM}«, {VIA}→»", ["request-field-removed"]),
+        ("by-position", f"{FROM}«→, {TO}»", ["required-field-added"]),
+        ("by-position", FROM.replace("string", "«string→number»"), ["type-changed"]),
+        ("either", FROM.replace("string", "«string→number»"), ["type-changed"]),
+        ("either", f"«→{VIA}, »{FROM}", ["order-changed", "optional-field-added"]),
         ("by-name", f"«{FROM}, {TO}→{TO}, {FROM}»", []),
         ("by-position", f"{FROM}, {TO}".replace("to", "«to→end»"), ["parameter-renamed"]),
         ("either", f"{FROM}, {TO}".replace("to", "«to→end»"), ["field-renamed"]),

@@ -112,10 +112,10 @@ def test_rule(diff, expected):
 
 
 def test_every_rule_has_a_case():
-    """Those on generated names have a file of their own."""
+    """Those on generated names have a file of their own, and the connection's needs a config."""
     assert {
         case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES | ROUTE_CASES if case
-    } == set(RULES) - NAME_RULES
+    } == set(RULES) - NAME_RULES - {"connection-changed"}
 
 
 def test_the_reference_is_current():

@@ -8,8 +8,13 @@ from ahpgen.comparison import rules
 from ahpgen.comparison.findings import Site
 from ahpgen.comparison.flows import Pair
 from ahpgen.comparison.graph import Graph
-from ahpgen.comparison.match.operations import has_moved
-from ahpgen.comparison.match.urls import BaseUrl, base_urls, placeholders, without_names
+from ahpgen.comparison.match.urls import (
+    BaseUrl,
+    are_reordered,
+    base_urls,
+    placeholders,
+    without_names,
+)
 from ahpgen.ir import Trigger
 from ahpgen.wording import some_of
 
@@ -38,7 +43,7 @@ def _placeholders_changed(
 ) -> None:
     site = request.site
     before, after = placeholders(old.path), placeholders(new.path)
-    if has_moved(before, after):
+    if are_reordered(old.path, new.path):
         message = f"{site} had its placeholders in another order, as {code(old.path)}."
         graph.report(request, rules.ORDER_CHANGED, site, message)
         return

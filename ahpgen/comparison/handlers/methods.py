@@ -12,14 +12,14 @@ from ahpgen.comparison.graph import Graph
 from ahpgen.comparison.handlers.fields import whole_request_removed
 from ahpgen.comparison.handlers.types import deprecated
 from ahpgen.comparison.handlers.unmodelled import compare_unmodelled
-from ahpgen.comparison.match.operations import has_moved
-from ahpgen.comparison.match.pairing import pair_off
+from ahpgen.comparison.match.pairing import has_moved, pair_off
 from ahpgen.comparison.side import Side
 from ahpgen.comparison.walk.types import Values
 from ahpgen.ir import Peer
 
 
 def handle_methods(graph: Graph) -> None:
+    _connection_changed(graph)
     for sender in Peer:
         olds, news = (
             {name: method for (peer, name), method in side.methods.items() if peer is sender}
@@ -36,6 +36,20 @@ def handle_methods(graph: Graph) -> None:
             _method_added(graph, sender, method)
         for method in renamed.lost:
             _method_removed(graph, sender, method)
+
+
+def _connection_changed(graph: Graph) -> None:
+    if not (graph.old.methods and graph.new.methods):
+        return
+    old, new = graph.old.protocol.rpc, graph.new.protocol.rpc
+    site = Site("rpc", graph.new.protocol.method_maps[0].span)
+    if old.framing != new.framing:
+        message = f"Messages are now framed by {code(new.framing)}, not {code(old.framing)}."
+        graph.report([], rules.CONNECTION_CHANGED, site.at("framing"), message)
+    # Where only one side can cancel, a method came or went.
+    if old.cancellation and new.cancellation and old.cancellation != new.cancellation:
+        message = "A request is now cancelled with another method, key or error code."
+        graph.report([], rules.CONNECTION_CHANGED, site.at("cancel"), message)
 
 
 def _entry(graph: Graph, site: Site, flow: Flow) -> Pair:

@@ -60,7 +60,8 @@ class _Operations:
         self._response = graph.entry(self._site, Flow(new.sender.other), endpoint=_endpoint(new))
 
     def compare(self) -> None:
-        graph, old, new = self._graph, self._old, self._new
+        graph = self._graph
+        old, new = self._old, self._new
         deprecated(graph, [self.request], old.deprecated, new.deprecated, self._site)
         address_changed(graph, self.request, old, new)
         if old.name != new.name:
@@ -176,12 +177,18 @@ class _Operations:
         if not all(are_listed):
             items = old.item_type or Primitive.ANY, new.item_type or Primitive.ANY
             values.compare(*items, site.at("[]"))
+        events = {each.name: each.type for each in old.event_data}
+        for each in (it for it in new.event_data if it.name in events):
+            # Data that is plain text has no type.
+            before, after = events[each.name] or Primitive.ANY, each.type or Primitive.ANY
+            values.compare(before, after, site.at("[]").at("data"))
         if old.encodings or new.encodings:
             encodings_changed(graph, pair, old, new, site)
 
     def _drop(self, contents: Sequence[ir.Content]) -> None:
-        types = (type_ for each in contents for type_ in (each.type, each.item_type))
-        self._graph.dropped += filter(None, types)
+        for each in contents:
+            data = (event.type for event in each.event_data)
+            self._graph.dropped += filter(None, (each.type, each.item_type, *data))
 
 
 def _presence(body: ir.RequestBody) -> str:

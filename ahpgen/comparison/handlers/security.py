@@ -54,6 +54,8 @@ class Security:
         def serves(one: ir.Credential, wanted: ir.Credential) -> bool:
             old, new = (one.scheme, wanted.scheme) if is_old else (wanted.scheme, one.scheme)
             is_same_scheme = self._successors.get(old.name, old.name) == new.name
+            if old.kind in (SecurityKind.API_KEY, SecurityKind.HTTP):
+                is_same_scheme = is_same_scheme or _on_the_wire(old) == _on_the_wire(new)
             return is_same_scheme and set(wanted.scopes) <= set(one.scopes)
 
         return all(any(serves(one, wanted) for one in held) for wanted in needed)

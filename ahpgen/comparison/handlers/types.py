@@ -24,7 +24,8 @@ def handle_types(graph: Graph) -> None:
 
 
 def _type_replaced(graph: Graph, found: Replacement, holders: list[Pair]) -> None:
-    old, new, site = found.old, found.new, found.site
+    old, new = found.old, found.new
+    site = found.site
 
     def is_wider(flow: Flow) -> bool:
         return not graph.reader(graph.old, strict=flow.is_validated).reads(old, new)

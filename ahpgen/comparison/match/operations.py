@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from ahpgen import ir
 from ahpgen.comparison.match.pairing import Pairing
-from ahpgen.comparison.match.urls import base_urls, placeholders, without_names
+from ahpgen.comparison.match.urls import are_reordered, base_urls, placeholders, without_names
 from ahpgen.ir import Location, Trigger
 
 _T = TypeVar("_T")
@@ -80,17 +80,9 @@ def parameter_groups(
 def path_positions(old: ir.Operation, new: ir.Operation) -> tuple[list[str], list[str]]:
     """The placeholders of each path, or none if that leaves their names to pair them."""
     before, after = placeholders(old.path), placeholders(new.path)
-    if len(before) != len(after) or has_moved(before, after):
+    if len(before) != len(after) or are_reordered(old.path, new.path):
         return [], []
     return before, after
-
-
-def has_moved(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether a name that both lists have stands in another position."""
-    positions = {name: index for index, name in enumerate(new) if name}
-    return tuple(old) != tuple(new) and any(
-        positions.get(name, index) != index for index, name in enumerate(old)
-    )
 
 
 # Responses and media types

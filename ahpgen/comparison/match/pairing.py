@@ -95,3 +95,11 @@ def _sharing(
         is_rare = max(len(before), len(after)) <= MOST_SHARERS
         candidates.update(product(before, after) if is_rare else zip(before, after, strict=False))
     return candidates
+
+
+def has_moved(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether a name that both lists have stands in another position."""
+    positions = {name: index for index, name in enumerate(new) if name}
+    return tuple(old) != tuple(new) and any(
+        positions.get(name, index) != index for index, name in enumerate(old)
+    )

@@ -39,6 +39,23 @@ def placeholders(path: str) -> list[str]:
     return _PLACEHOLDER.findall(path)
 
 
+def are_reordered(old: str, new: str) -> bool:
+    """Whether placeholders changed places.
+
+    One name alone may pass to another, as from `/users/{id}/posts/{post}` to
+    `/users/{user}/posts/{id}`, if the words in front of them still say which is which.
+    """
+    before, after = placeholders(old), placeholders(new)
+    if before == after:
+        return False
+    moved = [name for name in before if name in after and before.index(name) != after.index(name)]
+    if len(moved) != 1:
+        return bool(moved)
+    first, last = sorted([before.index(moved[0]), after.index(moved[0])])
+    between = _PLACEHOLDER.split(old)[::2][first + 1 : last + 1]
+    return not any(re.search(r"\w", each) for each in between)
+
+
 def without_names(path: str) -> str:
     return _PLACEHOLDER.sub("{}", path)
 

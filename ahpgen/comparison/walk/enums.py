@@ -31,7 +31,8 @@ class Enums:
 
     def compare(self) -> bool:
         """Go value by value. `False` means that the types differ in a way that has no values."""
-        graph, before, after = self._graph, self._before, self._after
+        graph = self._graph
+        before, after = self._before, self._after
         old, new = self._old_enum, self._new_enum
         if before.sends != after.sends:
             return False

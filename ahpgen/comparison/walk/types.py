@@ -1,17 +1,18 @@
 """Compare what two types allow in one place, one JSON type at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.comparison import rules
 from ahpgen.comparison.constraints.checks import items_step
-from ahpgen.comparison.elements import Replacement
+from ahpgen.comparison.elements import FieldPair, Replacement
 from ahpgen.comparison.findings import Site
 from ahpgen.comparison.flows import Pair
 from ahpgen.comparison.graph import Graph
-from ahpgen.comparison.match.operations import has_moved
+from ahpgen.comparison.match.pairing import has_moved
 from ahpgen.comparison.match.union_members import Matching
 from ahpgen.comparison.reading.domains import Domain, Unlisted
 from ahpgen.comparison.side import Side, step_into
@@ -24,7 +25,7 @@ from ahpgen.comparison.walk.constraints import (
 )
 from ahpgen.comparison.walk.enums import Enums
 from ahpgen.comparison.walk.unions import Unions
-from ahpgen.ir import Kind, Primitive, Type
+from ahpgen.ir import Kind, Presence, Primitive, Type
 
 
 @dataclass
@@ -193,6 +194,8 @@ class Values:
                     self.compare(by_pattern[each.pattern], each.type, site.at(f"[{each.written}]"))
             case ir.TupleOf(), ir.TupleOf() if has_moved(old.labels, new.labels):
                 self._reordered(old, new, site)
+            case ir.TupleOf(), ir.TupleOf() if _is_params(old) and _is_params(new):
+                self._positional(old, new, site)
             case ir.TupleOf(), ir.TupleOf() if _layout(old) == _layout(new):
                 self._tuples(old, new, site)
             case _:
@@ -231,6 +234,24 @@ class Values:
             self._place.compared.add(step := items_step(len(old.items)))
             self.compare(old.rest, new.rest, site.at("[]"), self._place.checks.inside(step))
 
+    def _positional(self, old: ir.TupleOf, new: ir.TupleOf, site: Site) -> None:
+        """As with an object's keys, readers skip the items that they do not know."""
+        self._place.compared.update(f"[{at}]" for at in range(max(len(old.items), len(new.items))))
+        if _has_named_form(self._old, self._pair.old, old) and _has_named_form(
+            self._new, self._pair.new, new
+        ):
+            return
+        for index, items in enumerate(zip(old.items, new.items, strict=False)):
+            self._part(*items, site, f"[{index}]")
+        fields = zip_longest(_as_fields(old, site), _as_fields(new, site))
+        for index, (before, after) in enumerate(fields):
+            presences = (before.presence if before else None, after.presence if after else None)
+            if presences[0] is not presences[1]:
+                at = site.at(f"[{index}]")
+                found = FieldPair(site=at, old=before, new=after, presences=presences)
+                self._graph.elements.add_field(found, self._pair)
+        self._graph.dropped += old.items[len(new.items) :]
+
     def _reordered(self, old: ir.TupleOf, new: ir.TupleOf, site: Site) -> None:
         """Each item is compared with the one of its label, wherever that now stands."""
         before, after = (code(f"({', '.join(each.labels)})") for each in (old, new))
@@ -253,6 +274,24 @@ class Values:
         old_reader, new_reader = graph.reader(self._old), graph.reader(self._new)
         if not (old_reader.reads(old, new) and new_reader.reads(new, old)):
             self._place.is_retyped = True
+
+
+def _is_params(items: ir.TupleOf) -> bool:
+    """Whether each item has a name, and any others may follow."""
+    is_named = bool(items.items) and len(items.labels) == len(items.items)
+    return is_named and items.rest is Primitive.ANY and not items.last
+
+
+def _has_named_form(side: Side, choice: Type, items: ir.TupleOf) -> bool:
+    """Whether a choice also takes these items by name, where its fields speak for them."""
+    structs = filter(None, map(side.struct, side.parts(choice)))
+    return any(tuple(it.name for it in each.fields) == items.labels for each in structs)
+
+
+def _as_fields(items: ir.TupleOf, site: Site) -> Iterator[ir.Field]:
+    for index, (label, type_) in enumerate(zip(items.labels, items.items, strict=True)):
+        presence = Presence.REQUIRED if index < items.required else Presence.OPTIONAL
+        yield ir.Field(name=label, type=type_, presence=presence, span=site.span)
 
 
 def _nested(side: Side, type_: Type) -> list[Type]:

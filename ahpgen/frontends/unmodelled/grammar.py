@@ -88,9 +88,7 @@ OPAQUE = "opaque"
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 COLLECTION_FORMATS = ("csv", "ssv", "tsv", "pipes", "multi")
 
-UNREAD_KEYWORDS = frozenset(
-    {"xml", "contentEncoding", "contentMediaType", "contentSchema", "collectionFormat"}
-)
+UNREAD_KEYWORDS = frozenset({"xml", "contentEncoding", "contentSchema", "collectionFormat"})
 """A schema's keywords that have an effect and are not read. One that no draft knows has none."""
 SCHEMA_KEYWORDS = frozenset(
     {*EXPECTED, *UNCHECKED, *OTHER_NESTING, "const", "default", "minContains", "maxContains"}

@@ -75,7 +75,15 @@ class _Reader:
 
     def _methods(self, root: Node) -> Iterator[tuple[PartKey, Unmodelled]]:
         for each in root.under("methods") if root.file.format == "openrpc" else ():
-            yield ("method", self._target(each).text("name")), self._part(each, "method")
+            method = self._target(each)
+            found = self._part(method, "method")
+            # Params that are only a tuple have no fields to hold their defaults.
+            is_tuple = method.text("paramStructure") == "by-position"
+            for param in map(self._target, method.under("params") if is_tuple else ()):
+                schema = param.single("schema")
+                if schema and "default" in schema.raw:
+                    found.remarks[f"default of {param.text('name')}"] = _default(schema)
+            yield ("method", method.text("name")), found
 
     def _operation(self, place: Node, path: str) -> Unmodelled:
         """An operation's parameters are its path item's too."""
@@ -193,14 +201,20 @@ class _Reader:
         for key in node.raw:
             if key == "$ref":
                 is_unread = key in node.malformed or self._resolve(node) is None
+            elif key == "contentSchema" and node.child(key) in self._catalog.seen:
+                # It types the data of an event, so only its coming or going is left to see.
+                found.remarks[key] = _remark_at(node, key, "")
+                found.parts[key] = self._part(node.child(key), SCHEMA)
+                continue
+            elif key == "contentMediaType":
+                is_unread = node.raw[key] != "application/octet-stream"  # As `format: binary` was.
             else:
                 is_unread = key in grammar.UNREAD_KEYWORDS or key.startswith("x-")
                 is_unread = is_unread or (key in node.malformed and key not in DOCUMENTATION)
             if is_unread and key not in found.remarks:
                 _remark(found, node, key)
         if "default" in node.raw and _is_for_each_part(node):
-            text = _text(node.raw["default"])
-            found.remarks["default"] = _remark_at(node, "default", text, Topic.DEFAULT)
+            found.remarks["default"] = _default(node)
 
     def _subschemas(self, node: Node) -> Iterator[tuple[Hashable, Node]]:
         for keyword in ("properties", "patternProperties"):
@@ -284,6 +298,10 @@ def _empty(node: Node, role: Role = Role.MODELLED) -> Unmodelled:
 
 def _remark_at(node: Node, step: str | int, text: str, topic: Topic = Topic.UNKNOWN) -> Remark:
     return Remark(_name(node, step), text, partial(node.span, step, key=True), topic)
+
+
+def _default(schema: Node) -> Remark:
+    return _remark_at(schema, "default", _text(schema.raw["default"]), Topic.DEFAULT)
 
 
 def _remark(found: Unmodelled, node: Node, key: str) -> None:
