@@ -6,8 +6,10 @@ import sys
 
 def run() -> None:
     """For a process that is ours alone. A program that embeds the commands calls `cli.main`."""
-    # A run builds many objects and frees few, so the default pace of collections only costs time.
-    gc.set_threshold(2_000_000)
+    # A run builds many objects and frees few, so collections only cost time, unless it goes on.
+    gc.set_threshold(200_000)
+    if sys.argv[1:2] in (["generate"], ["check"]) and "--watch" not in sys.argv:
+        gc.disable()
     from ahpgen.cli import main
 
     status = main()

@@ -143,6 +143,6 @@ class Report:
             raise InputError(*self.diagnostics)
 
 
-def _position(diagnostic: Diagnostic) -> tuple[str, int, int]:
+def _position(diagnostic: Diagnostic) -> tuple[str, tuple[int, ...]]:
     span = diagnostic.span
-    return (span.source.path, span.line, span.column) if span else ("", 0, 0)
+    return (span.source.path, span.order) if span else ("", ())

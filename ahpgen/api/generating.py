@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from ahpgen.api.reading import load
+from ahpgen.api.reading import read_options
 from ahpgen.api.settings import Names, PathLike, Reading, Sources, resolve_config
 from ahpgen.config import Config
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.output.git import untracked
 from ahpgen.output.owner import Project
 from ahpgen.output.plan import Change, Drift, Plan, plan_output
@@ -146,10 +146,13 @@ def output_folder(config: Config) -> Path:
 def _render(
     config: Config, on_progress: Callable[[str], object] | None
 ) -> tuple[Project, dict[str, Files], list[Diagnostic]]:
-    warnings: list[Diagnostic] = []
+    from ahpgen.pipeline import load_protocol
+
     announce = on_progress or (lambda step: None)
     announce("reading the sources")
-    protocol = load(config=config, on_warning=warnings.append)
+    report = Report()
+    protocol = load_protocol(config.sources, read_options(config), report)
+    warnings = report.diagnostics
     rendered = {}
     for target in config.targets:
         announce(f"rendering {count(len(protocol.types), 'type')} as {target}")

@@ -67,9 +67,7 @@ CASES = {
     ),
     "enum narrowed by type": Case({"type": "string", "enum": ["a", "b", 1]}, ["a"], [1]),
     "exhaustive enum": Case({"enum": ["a", "b"], "x-exhaustive": True}, ["a"], ["c"]),
-    "lone enum value": Case(
-        record("a", a={"enum": ["x"]}), [{"a": "x"}], [{"a": 1}], [{"a": "y"}]
-    ),
+    "lone enum value": Case(record("a", a={"enum": ["x"]}), [{"a": "x"}], [{"a": 1}], [{"a": "y"}]),
     "constant": Case(record("a", a={"const": "x"}), [{"a": "x"}], [{"a": "y"}]),
     "null constant": Case(record("a", a={"const": None}), [{"a": None}], [{"a": 0}]),
     "structured constant": Case({"const": {"a": [1, "x"]}}, [{"a": [1, "x"]}], [{"a": [1]}, {}]),
