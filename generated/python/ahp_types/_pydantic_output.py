@@ -104,7 +104,7 @@ def _selected_fields(
     extras = with_text_keys(model.extra_fields or {})
     kept = {}
     for key, item in data.items():
-        name = attributes.get(key, key)
+        name: str = attributes.get(key) or key
         inner = selection.inside(key, name)
         is_default = item is None and absent.get(name, False) is None
         if inner.is_left_out or key in hidden:

@@ -52,8 +52,10 @@ class Rules:
     def _build(self, schema: Schema) -> Codec:
         if schema is False:
             return nothing
+        if schema is True:
+            schema = {}
         checks: list[tuple[str | None, Codec]] = []
-        for keyword in () if schema is True else schema:
+        for keyword in schema:
             if keyword in self._applicators:
                 kind, apply = self._applicators[keyword]
                 checks.append((kind, partial(apply, schema)))
