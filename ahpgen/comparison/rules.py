@@ -184,7 +184,9 @@ SERVER_ADDED = _safe("server-added", "An operation is served at one more URL.")
 SECURITY_TIGHTENED = _wire(
     "security-tightened", _SENDERS, "Credentials or scopes that were enough no longer are."
 )
-SECURITY_LOOSENED = _safe("security-loosened", "Other credentials, or fewer, are enough too.")
+SECURITY_LOOSENED = _safe(
+    "security-loosened", "The credentials changed, and the old ones are still enough."
+)
 SECURITY_SCHEME_CHANGED = _wire(
     "security-scheme-changed", _SENDERS, "A credential is sent or obtained in another way."
 )

@@ -102,6 +102,20 @@ def changes_nothing(document, edit):
         return True  # The value describes the scope.
     if kind[-1] == "required" and holder.get("in") == "path":
         return True
+    if kind[:3] == ("paths", "*", "servers"):
+        item = at(document, edit.path[:2])
+        return not edit.before or all("servers" in item[method] for method in METHODS & item.keys())
+    if kind[-4:] == ("variables", "*", "enum", "*") and edit.verb == "delete":
+        return edit.before == at(document, edit.path[:-2])["default"]
+    if kind[:1] == ("paths",) and "parameters" in kind[2:4]:
+        before, after = (
+            _parameters(at(it, edit.path[:2])) for it in (document, edited(document, edit))
+        )
+        if before == after:
+            return True
+    if "encoding" in kind:
+        media = edit.path[: kind.index("encoding")]
+        return _encodings(at(document, media)) == _encodings(at(edited(document, edit), media))
     if "produces" in kind or "consumes" in kind:
         return _media_types(document) == _media_types(edited(document, edit))
     if kind[-1] in ("style", "explode"):
@@ -117,6 +131,8 @@ def _is_implied(document, edit, holder):
         return True
     if key == "type":
         return "enum" in holder or "const" in holder or "allOf" in holder
+    if key == "collectionFormat":
+        return value == "csv"
     if key == "additionalProperties":
         return value is True
     return value is False or (value == [] and key != "security")
@@ -135,6 +151,27 @@ def _is_unused(document, path):
         if kind[-3:-2] == ("security",) or step == "$ref"
     )
     return name is not None and name not in mentions
+
+
+def _parameters(item):
+    """Each operation's, where its own replace those of the path."""
+    return {
+        (method, each.get("in"), each.get("name"), each.get("$ref")): {
+            key: value for key, value in each.items() if key not in PROSE
+        }
+        for method in METHODS & item.keys()
+        for each in (*item.get("parameters", ()), *item[method].get("parameters", ()))
+    }
+
+
+def _encodings(media):
+    found = {}
+    for name, schema in media["schema"].get("properties", {}).items():
+        encoding = media.get("encoding", {}).get(name, {})
+        is_json = schema.get("type") == "object" and not encoding
+        spelling = _spelling({**encoding, "schema": schema})
+        found[name] = "json" if is_json else (spelling, encoding.get("contentType"))
+    return found
 
 
 def _media_types(swagger):

@@ -153,6 +153,7 @@ OPERATION_CASES = {
         CLIENTS,
     ),
     "security-loosened": (secured("«{key: []}→»"), ""),
+    "security-loosened from optional": (secured("«{key: []}, {}→»"), ""),
     "security-loosened by a choice": (secured("{key: []}«→, {oauth: []}»"), ""),
     "security-scheme-changed header": (
         secured("{key: []}").replace("X-Key", "X-«Key→Token»"),
@@ -226,6 +227,13 @@ OPERATION_CASES = {
     ),
     "not-compared remote parameter": (query("{$ref: 'https://a.test/«a→b».json'}"), BOTH),
     "not-compared part's header": (form("tags: {headers: {«→X-A: {required: true}»}}"), BOTH),
+    "not-compared remote path": ("paths: {/a: {get: {}}«, /b: {$ref: 'https://a.test/b'}→»}", BOTH),
+    "not-compared remote callback": (get("callbacks: {c: {$ref: 'https://a.test/«a→b»'}}"), BOTH),
+    "not-compared unknown method": ("paths: {/a: {get: {}}«, /b: {GET: {}}→»}", BOTH),
+    "not-compared beside a reference": (
+        "paths: {/a: {get: {}}, /b: {$ref: '#/paths/~1a'«, put: {}→»}}",
+        BOTH,
+    ),
     "not-compared unknown key": (get("consumes: «a→b»"), BOTH),
     "extension-changed": (get("x-owner: «a→b»"), ""),
 }

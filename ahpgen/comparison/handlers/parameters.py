@@ -87,7 +87,16 @@ def encodings_changed(
         kinds = _kinds(graph.old, fields[0]) & _kinds(graph.new, fields[1])
         before = _with_defaults(olds.get(name) or ir.Encoding(name=name), graph.old, fields[0])
         after = _with_defaults(news.get(name) or ir.Encoding(name=name), graph.new, fields[1])
+        if Kind.OBJECT in kinds and new.media_type.lower().startswith("multipart/"):
+            before, after = _as_part(before), _as_part(after)
         _spelling_changed(graph, pair, before, after, kinds, site.at(name))
+
+
+def _as_part(encoding: ir.Encoding) -> ir.Encoding:
+    """An object is a part in JSON, unless it has a style."""
+    if encoding.serialization or encoding.media_type:
+        return encoding
+    return replace(encoding, media_type="application/json")
 
 
 def _with_defaults(encoding: ir.Encoding, side: Side, field: ir.Field | None) -> ir.Encoding:

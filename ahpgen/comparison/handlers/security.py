@@ -47,6 +47,10 @@ class Security:
         elif added:
             message = f"{request.site} can now be called with {_spell(added)}."
             self._graph.report(request, rules.SECURITY_LOOSENED, site, message)
+        elif len(olds) != len(news):
+            # A choice that came or went asks for more than another one does.
+            message = f"{request.site} now takes {_spell(news)}, and used to take {_spell(olds)}."
+            self._graph.report(request, rules.SECURITY_LOOSENED, site, message)
 
     def _meets(self, held: _Choice, needed: _Choice, *, is_old: bool = True) -> bool:
         """`held` is of the old side if `is_old`, and `needed` of the other."""

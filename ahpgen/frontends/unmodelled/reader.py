@@ -61,7 +61,11 @@ class _Reader:
 
     def _document(self, root: Node) -> Unmodelled:
         if root.file.format in KINDS:
-            return self._part(root, root.file.format)
+            found = self._part(root, root.file.format)
+            for key in ("paths", "webhooks", "x-webhooks"):
+                if key in root.raw:
+                    self._note_skipped_items(found, root.child(key))
+            return found
         found = _empty(root)
         self._fill_opaque(found, root, skipped=("asyncapi", "info", "components"))
         components = root.child("components") if "components" in root.raw else None
@@ -96,6 +100,8 @@ class _Reader:
         found = _empty(node)
         found.parts["operation"] = self._part(node, "operation")
         found.parts["path item"] = self._part(item, "path item")
+        for callback in node.table("callbacks").values():
+            self._note_skipped_items(found, callback)
         positions = _PLACEHOLDER.findall(path)
         for owner in (item, node):
             if not isinstance(owner.raw.get("parameters") or [], list):
@@ -113,6 +119,22 @@ class _Reader:
                     remark = _remark_at(owner.child("parameters"), index, text)
                     found.remarks[f"parameter {len(found.remarks)}"] = remark
         return found
+
+    def _note_skipped_items(self, found: Unmodelled, table: Node) -> None:
+        """What stands among some path items and gives no operation, as a remote reference does."""
+        table = self._target(table)
+        for path in (each for each in table.raw if not each.startswith("x-")):
+            item = table.child(path)
+            target = self._target(item)
+            skipped: Any = target.value
+            if isinstance(skipped, dict):
+                has_operations = not {*grammar.METHODS, "additionalOperations"}.isdisjoint(skipped)
+                inside = () if has_operations else skipped.keys() - {"parameters", "servers"}
+                beside = () if target is item else item.raw.keys() - {"$ref"}
+                keys = {*inside, *beside} - DOCUMENTATION
+                skipped = {key: (target.raw | item.raw)[key] for key in keys if key[:2] != "x-"}
+            if skipped:
+                found.remarks[_name(item)] = _remark_at(table, path, _text(skipped))
 
     # References
 
