@@ -15,6 +15,8 @@ TABLES |= {"requestBodies", "securitySchemes", "securityDefinitions", "variables
 TABLES |= {"channels", "operations", "messages", "servers", "messageTraits", "operationTraits"}
 PROSE = {"info", "description", "summary", "title", "example", "examples", "externalDocs", "tags"}
 PROSE |= {"x-codeSamples", "x-code-samples", "x-logo", "x-tagGroups", "x-examples", "x-example"}
+PROSE |= {"x-example-path"}
+TYPE_KEYWORDS = {"minLength": "string", "maxLength": "string", "properties": "object"}
 CHOICES = {
     "type": ["string", "integer", "boolean"],
     "in": ["query", "header"],
@@ -90,7 +92,13 @@ def _another(key, value):
 
 
 def is_prose(edit):
-    return not PROSE.isdisjoint(edit.kind)
+    """What the keys inside another tool's extension mean is unknown."""
+    first = next((each for each in edit.kind if each in PROSE or _is_extension(each)), None)
+    return first in PROSE
+
+
+def _is_extension(key):
+    return key.startswith("x-") and key != "x-webhooks"
 
 
 def changes_nothing(document, edit):
@@ -102,9 +110,11 @@ def changes_nothing(document, edit):
         return True  # The value describes the scope.
     if kind[-1] == "required" and holder.get("in") == "path":
         return True
-    if kind[:3] == ("paths", "*", "servers"):
-        item = at(document, edit.path[:2])
-        return not edit.before or all("servers" in item[method] for method in METHODS & item.keys())
+    is_server = "servers" in kind[:4] and "asyncapi" not in document
+    if is_server and _servers(document) == _servers(edited(document, edit)):
+        return True
+    if kind[-2:] == ("callbacks", "*") and edit.verb == "rename":
+        return True  # The key is only a label.
     if kind[-4:] == ("variables", "*", "enum", "*") and edit.verb == "delete":
         return edit.before == at(document, edit.path[:-2])["default"]
     if kind[:1] == ("paths",) and "parameters" in kind[2:4]:
@@ -116,6 +126,11 @@ def changes_nothing(document, edit):
     if "encoding" in kind:
         media = edit.path[: kind.index("encoding")]
         return _encodings(at(document, media)) == _encodings(at(edited(document, edit), media))
+    for index, keyword in enumerate(kind):
+        if keyword in TYPE_KEYWORDS:
+            type_ = at(document, edit.path[:index]).get("type")
+            if isinstance(type_, str) and type_ != TYPE_KEYWORDS[keyword]:
+                return True
     if "produces" in kind or "consumes" in kind:
         return _media_types(document) == _media_types(edited(document, edit))
     if kind[-1] in ("style", "explode"):
@@ -151,6 +166,14 @@ def _is_unused(document, path):
         if kind[-3:-2] == ("security",) or step == "$ref"
     )
     return name is not None and name not in mentions
+
+
+def _servers(document):
+    return [
+        item[method].get("servers") or item.get("servers") or document.get("servers")
+        for item in document.get("paths", {}).values()
+        for method in sorted(METHODS & item.keys())
+    ]
 
 
 def _parameters(item):
@@ -202,7 +225,7 @@ def _spelling(parameter):
     explode = parameter.get("explode", style == "form")
     type_ = parameter.get("schema", {}).get("type")
     if style == "deepObject":
-        return style
+        return style if type_ in ("object", "array") else "form"
     if type_ is None or type_ == "object":
         return style, explode
     if type_ == "array" and style != "simple":

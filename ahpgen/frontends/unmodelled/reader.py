@@ -19,6 +19,7 @@ from ahpgen.ir.unmodelled import PartKey, Remark, Role, Topic, Unmodelled
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _SUBSCHEMAS = sorted({"items", "additionalItems", "additionalProperties", *OTHER_NESTING})
+_OPERATION_KEYS = (*grammar.METHODS, "additionalOperations")
 _ASYNCAPI_ENDPOINTS = ("channels", "operations")
 
 
@@ -126,15 +127,15 @@ class _Reader:
         for path in (each for each in table.raw if not each.startswith("x-")):
             item = table.child(path)
             target = self._target(item)
-            skipped: Any = target.value
-            if isinstance(skipped, dict):
-                has_operations = not {*grammar.METHODS, "additionalOperations"}.isdisjoint(skipped)
-                inside = () if has_operations else skipped.keys() - {"parameters", "servers"}
-                beside = () if target is item else item.raw.keys() - {"$ref"}
-                keys = {*inside, *beside} - DOCUMENTATION
-                skipped = {key: (target.raw | item.raw)[key] for key in keys if key[:2] != "x-"}
-            if skipped:
-                found.remarks[_name(item)] = _remark_at(table, path, _text(skipped))
+            keys = {key for key in target.raw if not key.startswith("x-")} - DOCUMENTATION
+            if keys - {"parameters", "servers"} and keys.isdisjoint(_OPERATION_KEYS):
+                found.parts["skipped", _name(item)] = self._part(item, OPAQUE, Role.OPAQUE)
+            elif target.value and not isinstance(target.value, dict):
+                found.remarks[_name(item)] = _remark_at(table, path, _text(target.value))
+            for key in item.raw if target is not item else ():
+                if key in (*_OPERATION_KEYS, "parameters", "servers"):
+                    beside = self._part(item.child(key), OPAQUE, Role.OPAQUE)
+                    found.parts["skipped", _name(item, key)] = beside
 
     # References
 
