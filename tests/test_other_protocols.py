@@ -39,7 +39,8 @@ def project(request, tmp_path_factory):
         shutil.copy(request.getfixturevalue("shared") / "mcp" / "schema.json", folder)
     blocks = dict(section.fences)
     (folder / "ahpgen.yaml").write_text(blocks["yaml"], encoding="utf-8")
-    assert python("-m", "ahpgen", "generate", cwd=folder).stderr == ""
+    printed = python("-m", "ahpgen", "generate", cwd=folder).stderr
+    assert re.findall("warning: .*", printed) == blocks.get("text", "").splitlines()
     return folder, blocks["python"]
 
 
