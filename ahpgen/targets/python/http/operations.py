@@ -177,9 +177,9 @@ class Endpoint:
         describe = self._names.describe
         route = f"`{operation.title}`"
         if blocking_class:
-            summary = operation.doc.text.partition("\n\n")[0]
-            about = describe(ir.Doc(summary, operation.doc.tags))
-            return f"{about}\n\n{route}. See `{blocking_class}.{self.name}`."
+            summary = operation.doc.text.partition("\n\n")[0].rstrip(".") or route
+            about = f"{summary}. See `{blocking_class}.{self.name}`."
+            return describe(ir.Doc(about, operation.doc.tags))
         notes = [describe(doc_of(each.field)) for each in self._parameters]
         entries = list(zip(self.labels, notes, strict=True))
         if self._bodies and operation.body:
