@@ -5,7 +5,7 @@ becomes bold text, so a description adds no HTML and no anchor.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -39,7 +39,7 @@ _STAND_IN = "\ufffc"
 _EMPHASIS = MarkdownIt("zero").enable("emphasis")
 
 
-def _blocks(raw: str) -> list[Block]:
+def _blocks(raw: str) -> Sequence[Block]:
     """One of GitHub's alerts, a quote that begins `[!NOTE]`, is shown behind that word."""
 
     def unquoted(alert: re.Match[str]) -> str:
