@@ -28,6 +28,7 @@ _FOR_SCALE = {
     "json": "bare `json`",
 }
 _DECODE_TARGETS = (0.75, 1.0, 1.25)
+_STATE_ONLY = (Target("at most", 1), None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,22 @@ def decode(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
             yield Comparison(measure, ours, name, other)
 
 
+def strict(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    for payload, target in zip(workloads.payloads(), _STATE_ONLY, strict=True):
+        codecs = _codecs(outputs, payload)
+        timers = (_decoding(codecs[name], payload) for name in ("strict", "pydantic"))
+        ours, peer = _race(rounds, *timers)
+        yield Comparison(f"Decode strictly, {payload.label}", ours, "pydantic", peer, target)
+
+
+def encode(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    for payload, target in zip(workloads.payloads(), _STATE_ONLY, strict=True):
+        codecs = _codecs(outputs, payload)
+        names = ("ahpgen", "pydantic", "pydantic with orjson")
+        ours, *peer = _race(rounds, *(_encoding(codecs[name], payload) for name in names))
+        yield Comparison(f"Encode, {payload.label}", ours, "pydantic", best(peer), target)
+
+
 def with_orjson(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
         for payload in workloads.payloads():
@@ -71,7 +88,8 @@ def with_orjson(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 def memory(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     state = workloads.chat_state(TURNS)
     codecs = _codecs(outputs, state)
-    ours, measure = _weigh(codecs["ahpgen"], state), f"Memory, {state.label}"
+    measure = f"Memory, {state.label}"
+    ours = _weigh(codecs["ahpgen"], state)
     peer = _weigh(codecs["pydantic"], state)
     yield Comparison(measure, ours, "pydantic", peer, Target("at most", 0.5))
     yield Comparison(measure, ours, "msgspec", _weigh(codecs["msgspec"], state))
@@ -79,8 +97,10 @@ def memory(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 
 def state_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
-    long, usual = workloads.chat_state(TURNS * 10), workloads.chat_state(TURNS)
-    codecs, target = _codecs(outputs, long), Target("at most", 12)
+    usual = workloads.chat_state(TURNS)
+    long = workloads.chat_state(TURNS * 10)
+    codecs = _codecs(outputs, long)
+    target = Target("at most", 12)
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
         # Raced apart, or one would pay for collections that the other has brought on.
         for name, note, goal in (("ahpgen", "", target), ("json", ", bare `json` alone", None)):
@@ -100,6 +120,7 @@ def _codecs(outputs: Outputs, payload: Payload) -> dict[str, _Codec]:
     names["orjson"] = importlib.import_module("orjson")
     codecs = {
         "ahpgen": _Codec("loads(Model, text)", "dumps(model)", names),
+        "strict": _Codec("loads(Model, text, strict=True)", "dumps(model)", names),
         "orjson": _Codec("decode(Model, orjson.loads(text))", "orjson.dumps(encode(model))", names),
         "json": _Codec("json.loads(text)", "json.dumps(model)", names),
     }
@@ -118,7 +139,7 @@ def _codecs(outputs: Outputs, payload: Payload) -> dict[str, _Codec]:
     )
     for name, codec in codecs.items():
         _expect_round_trip(name, codec, payload)
-    for name in ("ahpgen", "orjson", "pydantic"):
+    for name in ("ahpgen", "strict", "orjson", "pydantic"):
         _expect_wire_rules(name, codecs[name], payload)
     return codecs
 

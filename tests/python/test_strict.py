@@ -161,7 +161,7 @@ def test_what_cannot_be_checked_is_named_at_generation(tmp_path):
     schema = {"title": "Code", **record(a={**TEXT, "pattern": "(?<=a+)b"})}
     (tmp_path / "code.json").write_text(json.dumps(schema, indent=1))
     result = ahpgen.generate([tmp_path / "code.json"], out=tmp_path / "out", targets=["python"])
-    [warning] = result.warnings
+    [warning] = [each for each in result.warnings if each.kind == "unchecked in Python"]
     assert "`strict=True` in Python will not check" in warning.message
     assert "(?<=a+)b" in warning.message and warning.span.line == 7
 

@@ -4,9 +4,11 @@
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
+from zlib import crc32
 
 from ahpgen import ir
 from ahpgen.backend.symbols import Symbols
@@ -14,6 +16,7 @@ from ahpgen.backend.unions import fallbacks
 from ahpgen.targets.python.formats import CLASSES, format_of, takes_text
 from ahpgen.targets.python.rules import Rules, rivals
 
+_SHORTEST_SHARED = 24
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -36,6 +39,8 @@ class Describer:
             described = ["format", described, format_]
             constraints = replace(constraints, format=None)
         rules = self._rules(type_, constraints)
+        if isinstance(type_, ir.Primitive) and rules == [{"format": constraints.format}]:
+            return f"{described}:{constraints.format}"
         return ["checked", described, rules] if rules else described
 
     def _shape(self, type_: ir.Type, constraints: ir.Constraints) -> Any:
@@ -161,6 +166,12 @@ def _openness(source: ir.Extensible) -> str | None:
     return "always" if source.extensible else "tolerant"
 
 
+class _Entry(NamedTuple):
+    name: str
+    kind: str
+    items: list[str]
+
+
 class DescriptionsModule:
     def __init__(
         self,
@@ -171,25 +182,30 @@ class DescriptionsModule:
     ) -> None:
         self._names = names
         self._describer = describer
-        self.modules = {
-            module: [line for each in contents for line in self._lines(each)]
+        entries = {
+            module: [entry for each in contents for entry in self._entries(each)]
             for module, contents in files.items()
         }
         if tables:
-            self.modules["tables"] = [_line(name, "value", {}) for name in tables]
+            entries["tables"] = [_entry(name, "value", {}) for name in tables]
+        shared = _shared(it for found in entries.values() for each in found for it in each.items)
+        self.modules = {
+            module: [_line(each, shared) for each in found] for module, found in entries.items()
+        }
+        self.shared = sorted(f"{checksum} {text}" for text, checksum in shared.items())
         self.source_names = [*map(as_json, self._source_names().items())]
         self.patterns = [*map(as_json, sorted(describer.rules.patterns.items()))]
         schemas = describer.rules.schemas
         self.schemas = [f"{name} {as_json(schemas[name])}" for name in sorted(schemas)]
 
-    def _lines(self, content: ir.Constant | ir.Declaration) -> Iterator[str]:
+    def _entries(self, content: ir.Constant | ir.Declaration) -> Iterator[_Entry]:
         if isinstance(content, ir.Constant):
-            yield _line(self._names.constants[content.name], "value", {})
+            yield _entry(self._names.constants[content.name], "value", {})
             return
         name = self._names.types[content.name]
-        yield _line(name, *self._describer.declaration(content))
+        yield _entry(name, *self._describer.declaration(content))
         if unknown := self._names.unknown_variants.get(content.name):
-            yield _line(unknown, "unknown", {"union": name})
+            yield _entry(unknown, "unknown", {"union": name})
 
     def _source_names(self) -> dict[str, str]:
         found = {name: self._names.types[name] for name in self._names.protocol.types}
@@ -199,6 +215,21 @@ class DescriptionsModule:
         return {spelling: name for spelling, name in found.items() if spelling != name}
 
 
-def _line(name: str, kind: str, description: dict[str, Any]) -> str:
+def _entry(name: str, kind: str, description: dict[str, Any]) -> _Entry:
     stated = {key: value for key, value in description.items() if value or key == "routes"}
-    return f"{name} {kind} {as_json(stated)}"
+    items = (f'"{key}":{as_json(value)}' for key, value in stated.items())
+    # The JSON is ASCII, so the sign can be nothing else.
+    return _Entry(name, kind, [each.replace(f'"{name}', '"§') for each in items])
+
+
+def _line(entry: _Entry, shared: Mapping[str, str]) -> str:
+    items = (shared.get(each, each) for each in entry.items)
+    return "\t".join([f"{entry.name} {entry.kind}", *items])
+
+
+def _shared(texts: Iterable[str]) -> dict[str, str]:
+    """A checksum for each text that repeats. Unlike a serial number, it stays as types change."""
+    counts = Counter(text for text in texts if len(text) > _SHORTEST_SHARED)
+    repeated = (text for text, count in counts.items() if count > 1)
+    by_checksum = {f"#{crc32(text.encode()):08x}": text for text in repeated}
+    return {text: checksum for checksum, text in by_checksum.items()}

@@ -172,9 +172,8 @@ def _tag_default(tag: ir.Literal, types: Annotations) -> str:
 
 
 def _class_doc(source: ir.Declaration, naming: str, body: Sized, names: Names) -> str:
-    """With no description, it gives the source's name, which an inline type does not have."""
-    is_needless = source.synthetic and len(body) > 0
-    return names.doc(source, INDENT) or docstring("" if is_needless else naming, INDENT)
+    """A class with no description and no body needs something, and gives the source's name."""
+    return names.doc(source, INDENT) or docstring("" if len(body) > 0 else naming, INDENT)
 
 
 def _alias(alias: ir.Alias | ir.Union, types: Annotations) -> Variable:

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
@@ -16,13 +17,9 @@ _TYPING = "Any Final Literal Never NotRequired TypeAlias TypedDict"
 _PRIMITIVES = {
     **syntax.BUILTINS,
     Primitive.NULL: "None",
-    Primitive.OBJECT: "dict[str, Any]",
-    Primitive.ANY: "Any",
-    Primitive.NEVER: "Never",
 }
 # A class body would mangle `__name`, and normalise a key that is not ASCII.
 _ATTRIBUTE = re.compile(r"(?!__)[A-Za-z_][A-Za-z0-9_]*")
-_STRING = re.compile(r"""Literal\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^]"'])*""")
 
 
 class Names(Symbols):
@@ -53,29 +50,39 @@ class Definition(NamedTuple):
 
 class Module:
     def __init__(self, names: Names) -> None:
-        self._names, self._protocol = names, names.protocol
+        self._names = names
+        self._protocol = names.protocol
         self._written: dict[str, Definition] = {}
         self._typing: set[str] = set()
+        self._mentioned: set[str] = set()
+        """The names that the annotations of the latest struct use."""
         constants = [*map(self._constant, self._protocol.constants)]
         for each in sorted(self._protocol.types.values(), key=lambda x: not isinstance(x, ir.Enum)):
             self._declare(each)
         self.definitions = [*constants, *self._written.values()]
         self.imports = sorted(self._typing)
 
-    def _use(self, text: str) -> str:
-        """Note the names from `typing` in text that holds none of the source's."""
-        self._typing.update(word for word in _TYPING.split() if word in text)
-        return text
+    def _use(self, name: str) -> str:
+        """A name from `typing`."""
+        self._typing.add(name)
+        return self._mention(name)
+
+    def _mention(self, name: str) -> str:
+        self._mentioned.add(name)
+        return name
 
     def _constant(self, each: ir.Constant) -> Definition:
-        form = self._use("Final[Any]" if isinstance(each.value, list | dict) else "Final")
-        name, doc = self._names.constants[each.name], self._names.doc(each)
-        return Definition(form, name, doc, repr(each.value))
+        form = self._use("Final")
+        if isinstance(each.value, list | dict):
+            form += f"[{self._use('Any')}]"
+        name = self._names.constants[each.name]
+        return Definition(form, name, self._names.doc(each), repr(each.value))
 
     def _declare(self, each: ir.Declaration) -> None:
         if each.name in self._written:
             return
-        name, about = self._names.types[each.name], self._names.describe(doc_of(each))
+        name = self._names.types[each.name]
+        about = self._names.describe(doc_of(each))
         match each:
             case ir.Struct():
                 self._written[each.name] = self._struct(name, about, each)
@@ -95,8 +102,8 @@ class Module:
                 if m.doc.text or not isinstance(m.value, str)
             )
             about += "\n\n" + "\n".join(listed)
-        value, doc = " | ".join(dict.fromkeys(parts)), syntax.docstring(about)
-        self._written[each.name] = Definition(self._use("TypeAlias"), name, doc, value)
+        doc = syntax.docstring(about)
+        self._written[each.name] = Definition(self._use("TypeAlias"), name, doc, _either(parts))
 
     def _evaluated(self, type_: ir.Type) -> str:
         """A part of an alias. `|` takes no forward reference, so what it joins is written first."""
@@ -107,13 +114,14 @@ class Module:
 
     def _struct(self, name: str, about: str, struct: ir.Struct) -> Definition:
         entries = []
+        self._mentioned = set()
         for field in struct.fields:
             text = self._tag(field) or self._quoted(field.type)
             text = text if field.required else f"{self._use('NotRequired')}[{text}]"
             entries.append(Entry(field.name, text, self._names.describe(doc_of(field))))
-        self._use("TypedDict")
+        self._typing.add("TypedDict")
         # To pyright, a key would hide the type of the same name from the other annotations.
-        taken = {*keyword.kwlist, *re.findall(r"\w+", " ".join(map(_code_of, entries)))}
+        taken = {*keyword.kwlist, *self._mentioned}
         if all(_ATTRIBUTE.fullmatch(key) and key not in taken for key, _, _ in entries):
             entries = [each._replace(doc=syntax.docstring(each.doc, INDENT)) for each in entries]
             doc = syntax.docstring(about, INDENT)
@@ -127,45 +135,54 @@ class Module:
         values = field.tag_values
         if not values or any(isinstance(each, float) for each in values):
             return None
-        return self._choice([*values]) + " | None" * (
-            ir.Kind.NULL in self._protocol.kinds(field.type)
-        )
+        choice = self._choice([*values])
+        return f"{choice} | None" if ir.Kind.NULL in self._protocol.kinds(field.type) else choice
 
     def _choice(self, values: list[ir.Scalar], enum: ir.Declaration | None = None) -> str:
         listed = ", ".join(dict.fromkeys(map(literal, values)))
         parts = [f"{self._use('Literal')}[{listed}]"] if values else []
         if isinstance(enum, ir.StringEnum | ir.IntegerEnum) and enum.open:
-            parts.append("str" if isinstance(enum, ir.StringEnum) else "int")
+            parts.append(self._mention("str" if isinstance(enum, ir.StringEnum) else "int"))
         return " | ".join(parts) or self._use("Never")
 
     def _quoted(self, *types: ir.Type) -> str:
         """Any of these types, as a forward reference if one is not written yet."""
-        text = " | ".join(dict.fromkeys(map(self._type, types))) or self._use("Never")
+        text = _either(map(self._type, types)) or self._use("Never")
         leaves = (leaf for each in types for leaf in ir.leaves(each))
         is_early = any(isinstance(x, ir.Ref) and x.name not in self._written for x in leaves)
         return literal(text) if is_early else text
 
     def _type(self, type_: ir.Type, may_quote: bool = False) -> str:
         match type_:
+            case Primitive.ANY:
+                return self._use("Any")
+            case Primitive.NEVER:
+                return self._use("Never")
+            case Primitive.OBJECT:
+                return self._type(ir.MapOf(Primitive.ANY))
             case Primitive():
-                return self._use(_PRIMITIVES[type_])
+                return self._mention(_PRIMITIVES[type_])
+            case ir.Literal(float()):
+                return self._mention("float")
             case ir.Literal(value):
-                return "float" if isinstance(value, float) else self._choice([value])
+                return self._choice([value])
             case ir.EnumSubset(enum, values):
                 return self._choice([*values], self._protocol.types[enum])
             case ir.Ref(name):
-                return self._names.types[name]
+                return self._mention(self._names.types[name])
             case ir.Nullable(inner):
                 return f"{self._type(inner, may_quote)} | None"
             case ir.ArrayOf() | ir.MapOf() | ir.TupleOf():
                 # `json` reads a tuple as a list.
                 held = ir.inner_types(type_)
-                text = " | ".join(dict.fromkeys(map(self._type, held)))
+                text = _either(map(self._type, held))
                 text = self._quoted(*held) if may_quote or not held else text
-                return f"dict[str, {text}]" if isinstance(type_, ir.MapOf) else f"list[{text}]"
+                if isinstance(type_, ir.MapOf):
+                    return f"{self._mention('dict')}[{self._mention('str')}, {text}]"
+                return f"{self._mention('list')}[{text}]"
             case _:
                 assert_never(type_)
 
 
-def _code_of(entry: Entry) -> str:
-    return _STRING.sub("Literal", entry.type)
+def _either(alternatives: Iterable[str]) -> str:
+    return " | ".join(dict.fromkeys(alternatives))

@@ -31,14 +31,19 @@ def _entries() -> dict[str, tuple[str, str, str]]:
     entries = {}
     for module, text in _descriptions.MODULES.items():
         for line in text.strip().split("\n"):
-            name, kind, description = line.split(" ", 2)
+            head, _, description = line.partition("\t")
+            name, kind = head.split(" ")
             entries[name] = (module, kind, description)
     return entries
 
 
 def kind_of(type_: Type) -> str | None:
     """Such as `struct` or `union`, if the type is a declared one."""
-    entry = _entries().get(type_) if isinstance(type_, str) else None
+    if not isinstance(type_, str):
+        return None
+    if ":" in type_:
+        return "alias"
+    entry = _entries().get(type_)
     return entry[1] if entry else None
 
 
@@ -48,7 +53,12 @@ def names_of(*kinds: str) -> list[str]:
 
 @cache
 def describe(name: str) -> Description:
-    description: Description = json.loads(_entries()[name][2])
+    if ":" in name:
+        primitive, _, format_ = name.partition(":")
+        return {"type": ["checked", primitive, [{"format": format_}]]}
+    shared = _by_first_word(_descriptions.SHARED)
+    items = (shared.get(each, each) for each in _entries()[name][2].split("\t"))
+    description: Description = json.loads(f"{{{','.join(items)}}}".replace("§", name))
     return description
 
 
@@ -87,7 +97,7 @@ def load(name: str) -> Any:
 def declared_name(class_: type) -> str | None:
     """The name of a generated class, or of the one that a user's subclass extends."""
     for base in class_.__mro__:
-        if kind_of(base.__name__) and base.__module__ == module_of(base.__name__):
+        if base.__name__ in _entries() and base.__module__ == module_of(base.__name__):
             return base.__name__
     return None
 
@@ -96,7 +106,7 @@ def find(name: str) -> str:
     """The type that has this name in the source, or else in Python."""
     renamed = _pairs(_descriptions.SOURCE_NAMES)
     found = renamed.get(name, name)
-    if kind_of(found) not in (None, "value", "unknown"):
+    if found in _entries() and kind_of(found) not in ("value", "unknown"):
         return found
     from difflib import get_close_matches
 
@@ -123,7 +133,7 @@ def resolve_annotations() -> None:
 
 
 def _is_exported(name: str, package: str) -> bool:
-    if kind_of(name) in (None, "inline"):
+    if name not in _entries() or kind_of(name) == "inline":
         return False
     return module_of(name).startswith(f"{package}.")
 

@@ -2,10 +2,12 @@
 # ruff: noqa: E501, RUF100
 """What each type is on the wire. The codecs are built from this, as they are first used.
 
-It is text, which costs next to nothing to import. A line of `MODULES` has a name, its kind and a
-JSON object. A type expression is one of:
+It is text, which costs next to nothing to import. A line of `MODULES` has a name and its kind.
+The items of a JSON object follow, each after a tab, or the checksum of an item in `SHARED`. In an
+item `§` stands for the name, with which those of inline types begin. A type expression is one of:
 
     "string", "integer", "any", ...        a primitive
+    "string:uri"                           a primitive, in a format that only describes it
     "Order"                                a declared type
     ["literal", value]
     ["subset", enum, values]               some members of an enum
@@ -52,745 +54,830 @@ PUBLIC_MODULES: tuple[str, ...] = (
 
 MODULES: dict[str, str] = {
     "annotations": r"""
-AnnotationsSetAction struct {"required":{"type":["literal","annotations/set"],"annotation":"Annotation"},"tags":{"type":"annotations/set"}}
-AnnotationsUpdatedAction struct {"required":{"type":["literal","annotations/updated"],"annotationId":"string"},"optional":{"origin":"AnnotationOrigin","resource":"URI","range":"TextRange","resolved":"boolean"},"tags":{"type":"annotations/updated"}}
-AnnotationsRemovedAction struct {"required":{"type":["literal","annotations/removed"],"annotationId":"string"},"tags":{"type":"annotations/removed"}}
-AnnotationsEntrySetAction struct {"required":{"type":["literal","annotations/entrySet"],"annotationId":"string","entry":"AnnotationEntry"},"tags":{"type":"annotations/entrySet"}}
-AnnotationsEntryRemovedAction struct {"required":{"type":["literal","annotations/entryRemoved"],"annotationId":"string","entryId":"string"},"tags":{"type":"annotations/entryRemoved"}}
-AnnotationsAction union {"routes":{"object":{"tag":"type","cases":[["annotations/set","AnnotationsSetAction"],["annotations/updated","AnnotationsUpdatedAction"],["annotations/removed","AnnotationsRemovedAction"],["annotations/entrySet","AnnotationsEntrySetAction"],["annotations/entryRemoved","AnnotationsEntryRemovedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAnnotationsAction"}
-UnknownAnnotationsAction unknown {"union":"AnnotationsAction"}
-AnnotationsState struct {"required":{"annotations":["array","Annotation"]}}
-AnnotationsSummary struct {"required":{"resource":"URI","annotationCount":"number","entryCount":"number"}}
-AnnotationOrigin struct {"required":{"session":"URI"},"optional":{"chat":"URI","turnId":"string"}}
-Annotation struct {"required":{"id":"string","origin":"AnnotationOrigin","resource":"URI","resolved":"boolean","entries":["array","AnnotationEntry"]},"optional":{"range":"TextRange","_meta":"object"}}
-AnnotationEntry struct {"required":{"id":"string","text":"StringOrMarkdown"},"optional":{"_meta":"object"}}
+AnnotationsSetAction struct	"required":{"type":["literal","annotations/set"],"annotation":"Annotation"}	"tags":{"type":"annotations/set"}
+AnnotationsUpdatedAction struct	"required":{"type":["literal","annotations/updated"],"annotationId":"string"}	"optional":{"origin":"AnnotationOrigin","resource":"URI","range":"TextRange","resolved":"boolean"}	"tags":{"type":"annotations/updated"}
+AnnotationsRemovedAction struct	"required":{"type":["literal","annotations/removed"],"annotationId":"string"}	"tags":{"type":"annotations/removed"}
+AnnotationsEntrySetAction struct	"required":{"type":["literal","annotations/entrySet"],"annotationId":"string","entry":"AnnotationEntry"}	"tags":{"type":"annotations/entrySet"}
+AnnotationsEntryRemovedAction struct	"required":{"type":["literal","annotations/entryRemoved"],"annotationId":"string","entryId":"string"}	"tags":{"type":"annotations/entryRemoved"}
+AnnotationsAction union	"routes":{"object":{"tag":"type","cases":[["annotations/set","AnnotationsSetAction"],["annotations/updated","AnnotationsUpdatedAction"],["annotations/removed","AnnotationsRemovedAction"],["annotations/entrySet","AnnotationsEntrySetAction"],["annotations/entryRemoved","AnnotationsEntryRemovedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAnnotationsAction"
+UnknownAnnotationsAction unknown	"union":"AnnotationsAction"
+AnnotationsState struct	"required":{"annotations":["array","Annotation"]}
+AnnotationsSummary struct	"required":{"resource":"URI","annotationCount":"number","entryCount":"number"}
+AnnotationOrigin struct	#fda71a32	"optional":{"chat":"URI","turnId":"string"}
+Annotation struct	"required":{"id":"string","origin":"§Origin","resource":"URI","resolved":"boolean","entries":["array","§Entry"]}	"optional":{"range":"TextRange","_meta":"object"}
+AnnotationEntry struct	"required":{"id":"string","text":"StringOrMarkdown"}	#eca38940
 """,
     "automation": r"""
-AutomationDefinitionPatch struct {"optional":{"title":"string","message":"Message","session":"AutomationSessionTemplate","enabled":"boolean","triggers":["array","AutomationTrigger"],"_meta":"object","disableConditions":["array","AutomationDisableCondition"],"target":"AutomationTarget"}}
-AutomationCreateRequestedAction struct {"required":{"type":["literal","automation/createRequested"],"resource":"URI","definition":"AutomationDefinition"},"tags":{"type":"automation/createRequested"}}
-AutomationUpdateRequestedAction struct {"required":{"type":["literal","automation/updateRequested"],"resource":"URI","changes":"AutomationDefinitionPatch"},"tags":{"type":"automation/updateRequested"}}
-AutomationSetAction struct {"required":{"type":["literal","automation/set"],"automation":"AutomationEntry"},"tags":{"type":"automation/set"}}
-AutomationRemovedAction struct {"required":{"type":["literal","automation/removed"],"resource":"URI"},"tags":{"type":"automation/removed"}}
-AutomationAction union {"routes":{"object":{"tag":"type","cases":[["automation/createRequested","AutomationCreateRequestedAction"],["automation/updateRequested","AutomationUpdateRequestedAction"],["automation/set","AutomationSetAction"],["automation/removed","AutomationRemovedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAutomationAction"}
-UnknownAutomationAction unknown {"union":"AutomationAction"}
-ListAutomationTriggerDefinitionsParams struct {"required":{"channel":["literal","ahp-root://"]},"optional":{"_meta":"object","provider":"string","workingDirectories":["array","URI"],"sessionConfig":"object"},"tags":{"channel":"ahp-root://"}}
-ListAutomationTriggerDefinitionsResult struct {"required":{"items":["array","AutomationTriggerDefinition"]}}
-RunAutomationParams struct {"required":{"channel":["literal","ahp-automations://"],"automation":"URI","requestId":"string"},"optional":{"_meta":"object"},"tags":{"channel":"ahp-automations://"}}
-RunAutomationResult struct {"required":{"resource":"URI"}}
-FetchAutomationRunsParams struct {"required":{"channel":["literal","ahp-automations://"],"automation":"URI"},"optional":{"_meta":"object","cursor":"string"},"tags":{"channel":"ahp-automations://"}}
-FetchAutomationRunsResult struct {}
-AutomationDisableConditionKind enum {}
-AutomationAfterRunsCondition struct {"required":{"kind":["literal","afterRuns"],"max":["checked","integer",[{"minimum":1}]]},"tags":{"kind":"afterRuns"}}
-AutomationAfterDateCondition struct {"required":{"kind":["literal","afterDate"],"date":"string"},"tags":{"kind":"afterDate"}}
-AutomationDisableCondition union {"routes":{"object":{"tag":"kind","cases":[["afterRuns","AutomationAfterRunsCondition"],["afterDate","AutomationAfterDateCondition"]]}}}
-AutomationTargetKind enum {"open":"always"}
-AutomationNewSessionTarget struct {"required":{"kind":["literal","newSession"]},"tags":{"kind":"newSession"}}
-AutomationPreviousSessionTarget struct {"required":{"kind":["literal","previousSession"]},"tags":{"kind":"previousSession"}}
-AutomationChatTarget struct {"required":{"kind":["literal","chat"],"session":"URI","chat":"URI"},"tags":{"kind":"chat"}}
-AutomationTarget union {"routes":{"object":{"tag":"kind","cases":[["newSession","AutomationNewSessionTarget"],["previousSession","AutomationPreviousSessionTarget"],["chat","AutomationChatTarget"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAutomationTarget"}
-UnknownAutomationTarget unknown {"union":"AutomationTarget"}
-AutomationState struct {"required":{"entries":["array","AutomationEntry"]},"optional":{"_meta":"object"}}
-AutomationEntry struct {"required":{"resource":"URI","definition":"AutomationDefinition","runs":["array","AutomationRunSummary"],"operations":["array","AutomationOperation"],"createdAt":"string","modifiedAt":"string"},"optional":{"nextRunAt":"string","runsNextCursor":"string","_meta":"object","runCount":"number","customizations":["array","PluginCustomization"]}}
-AutomationOperation enum {"open":"always"}
-AutomationDefinition struct {"required":{"title":"string","message":"Message","session":"AutomationSessionTemplate","enabled":"boolean","triggers":["array","AutomationTrigger"]},"optional":{"_meta":"object","disableConditions":["array","AutomationDisableCondition"],"target":"AutomationTarget"}}
-AutomationSessionTemplate struct {"optional":{"provider":"string","model":"ModelSelection","agent":"AgentSelection","workingDirectories":["array","URI"],"config":"object","customizations":["array","ClientPluginCustomization"]}}
-AutomationSchedule struct {"required":{"expression":"string","timeZone":"string"}}
-AutomationMisfirePolicy enum {"open":"always"}
-AutomationTriggerKind enum {}
-AutomationScheduleTrigger struct {"required":{"id":"string","kind":["literal","schedule"],"schedule":"AutomationSchedule"},"optional":{"misfirePolicy":"AutomationMisfirePolicy"},"tags":{"kind":"schedule"}}
-AutomationEventTrigger struct {"required":{"id":"string","kind":["literal","event"],"type":"string","title":"string","events":["array","AutomationTriggerEventDefinition"]},"optional":{"description":"string","config":"object"},"tags":{"kind":"event"}}
-AutomationOneTimeTrigger struct {"required":{"id":"string","kind":["literal","oneTime"],"runAt":"string"},"optional":{"misfirePolicy":"AutomationMisfirePolicy"},"tags":{"kind":"oneTime"}}
-AutomationTrigger union {"routes":{"object":{"tag":"kind","cases":[["schedule","AutomationScheduleTrigger"],["event","AutomationEventTrigger"],["oneTime","AutomationOneTimeTrigger"]]}}}
-AutomationTriggerEventDefinition struct {"required":{"id":"string","title":"string"},"optional":{"description":"string"}}
-AutomationTriggerDefinition struct {"required":{"type":"string","title":"string","events":["array","AutomationTriggerEventDefinition"]},"optional":{"description":"string","configSchema":"ConfigSchema"}}
+AutomationDefinitionPatch struct	"optional":{"title":"string","message":"Message","session":"AutomationSessionTemplate","enabled":"boolean","triggers":["array","AutomationTrigger"],"_meta":"object","disableConditions":["array","AutomationDisableCondition"],"target":"AutomationTarget"}
+AutomationCreateRequestedAction struct	"required":{"type":["literal","automation/createRequested"],"resource":"URI","definition":"AutomationDefinition"}	"tags":{"type":"automation/createRequested"}
+AutomationUpdateRequestedAction struct	"required":{"type":["literal","automation/updateRequested"],"resource":"URI","changes":"AutomationDefinitionPatch"}	"tags":{"type":"automation/updateRequested"}
+AutomationSetAction struct	"required":{"type":["literal","automation/set"],"automation":"AutomationEntry"}	"tags":{"type":"automation/set"}
+AutomationRemovedAction struct	"required":{"type":["literal","automation/removed"],"resource":"URI"}	"tags":{"type":"automation/removed"}
+AutomationAction union	"routes":{"object":{"tag":"type","cases":[["automation/createRequested","AutomationCreateRequestedAction"],["automation/updateRequested","AutomationUpdateRequestedAction"],["automation/set","AutomationSetAction"],["automation/removed","AutomationRemovedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAutomationAction"
+UnknownAutomationAction unknown	"union":"AutomationAction"
+ListAutomationTriggerDefinitionsParams struct	#ddf4aa0b	"optional":{"_meta":"object","provider":"string","workingDirectories":["array","URI"],"sessionConfig":"object"}	#1de480a6
+ListAutomationTriggerDefinitionsResult struct	"required":{"items":["array","AutomationTriggerDefinition"]}
+RunAutomationParams struct	"required":{"channel":["literal","ahp-automations://"],"automation":"URI","requestId":"string"}	#eca38940	#5edeffdf
+RunAutomationResult struct	#36e5fa73
+FetchAutomationRunsParams struct	"required":{"channel":["literal","ahp-automations://"],"automation":"URI"}	#5ac7867b	#5edeffdf
+FetchAutomationRunsResult struct
+AutomationDisableConditionKind enum
+AutomationAfterRunsCondition struct	"required":{"kind":["literal","afterRuns"],"max":["checked","integer",[{"minimum":1}]]}	"tags":{"kind":"afterRuns"}
+AutomationAfterDateCondition struct	"required":{"kind":["literal","afterDate"],"date":"string"}	"tags":{"kind":"afterDate"}
+AutomationDisableCondition union	"routes":{"object":{"tag":"kind","cases":[["afterRuns","AutomationAfterRunsCondition"],["afterDate","AutomationAfterDateCondition"]]}}
+AutomationTargetKind enum	"open":"always"
+AutomationNewSessionTarget struct	#195ce554	#3dc3d45b
+AutomationPreviousSessionTarget struct	"required":{"kind":["literal","previousSession"]}	"tags":{"kind":"previousSession"}
+AutomationChatTarget struct	"required":{"kind":["literal","chat"],"session":"URI","chat":"URI"}	"tags":{"kind":"chat"}
+AutomationTarget union	"routes":{"object":{"tag":"kind","cases":[["newSession","AutomationNewSessionTarget"],["previousSession","AutomationPreviousSessionTarget"],["chat","AutomationChatTarget"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAutomationTarget"
+UnknownAutomationTarget unknown	"union":"AutomationTarget"
+AutomationState struct	"required":{"entries":["array","AutomationEntry"]}	#eca38940
+AutomationEntry struct	"required":{"resource":"URI","definition":"AutomationDefinition","runs":["array","AutomationRunSummary"],"operations":["array","AutomationOperation"],"createdAt":"string","modifiedAt":"string"}	"optional":{"nextRunAt":"string","runsNextCursor":"string","_meta":"object","runCount":"number","customizations":["array","PluginCustomization"]}
+AutomationOperation enum	"open":"always"
+AutomationDefinition struct	"required":{"title":"string","message":"Message","session":"AutomationSessionTemplate","enabled":"boolean","triggers":["array","AutomationTrigger"]}	"optional":{"_meta":"object","disableConditions":["array","AutomationDisableCondition"],"target":"AutomationTarget"}
+AutomationSessionTemplate struct	"optional":{"provider":"string","model":"ModelSelection","agent":"AgentSelection","workingDirectories":["array","URI"],"config":"object","customizations":["array","ClientPluginCustomization"]}
+AutomationSchedule struct	"required":{"expression":"string","timeZone":"string"}
+AutomationMisfirePolicy enum	"open":"always"
+AutomationTriggerKind enum
+AutomationScheduleTrigger struct	"required":{"id":"string","kind":["literal","schedule"],"schedule":"AutomationSchedule"}	#93e44580	"tags":{"kind":"schedule"}
+AutomationEventTrigger struct	"required":{"id":"string","kind":["literal","event"],"type":"string","title":"string","events":["array","AutomationTriggerEventDefinition"]}	"optional":{"description":"string","config":"object"}	"tags":{"kind":"event"}
+AutomationOneTimeTrigger struct	"required":{"id":"string","kind":["literal","oneTime"],"runAt":"string"}	#93e44580	"tags":{"kind":"oneTime"}
+AutomationTrigger union	"routes":{"object":{"tag":"kind","cases":[["schedule","AutomationScheduleTrigger"],["event","AutomationEventTrigger"],["oneTime","AutomationOneTimeTrigger"]]}}
+AutomationTriggerEventDefinition struct	"required":{"id":"string","title":"string"}	#d85c2668
+AutomationTriggerDefinition struct	"required":{"type":"string","title":"string","events":["array","AutomationTriggerEventDefinition"]}	"optional":{"description":"string","configSchema":"ConfigSchema"}
 """,
     "automation_run": r"""
-AutomationRunLifecycleChangedAction struct {"required":{"type":["literal","automationRun/lifecycleChanged"],"lifecycle":"AutomationRunLifecycle"},"tags":{"type":"automationRun/lifecycleChanged"}}
-AutomationRunSessionSetAction struct {"required":{"type":["literal","automationRun/sessionSet"],"session":"URI"},"tags":{"type":"automationRun/sessionSet"}}
-AutomationRunSessionRemovedAction struct {"required":{"type":["literal","automationRun/sessionRemoved"],"session":"URI"},"tags":{"type":"automationRun/sessionRemoved"}}
-AutomationRunPrimarySessionChangedAction struct {"required":{"type":["literal","automationRun/primarySessionChanged"]},"optional":{"primarySession":"URI"},"tags":{"type":"automationRun/primarySessionChanged"}}
-AutomationRunCancelRequestedAction struct {"required":{"type":["literal","automationRun/cancelRequested"]},"tags":{"type":"automationRun/cancelRequested"}}
-AutomationRunAction union {"routes":{"object":{"tag":"type","cases":[["automationRun/lifecycleChanged","AutomationRunLifecycleChangedAction"],["automationRun/sessionSet","AutomationRunSessionSetAction"],["automationRun/sessionRemoved","AutomationRunSessionRemovedAction"],["automationRun/primarySessionChanged","AutomationRunPrimarySessionChangedAction"],["automationRun/cancelRequested","AutomationRunCancelRequestedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAutomationRunAction"}
-UnknownAutomationRunAction unknown {"union":"AutomationRunAction"}
-AutomationRunState struct {"required":{"resource":"URI","automation":"URI","origin":"AutomationRunOrigin","lifecycle":"AutomationRunLifecycle","sessions":["array","URI"]},"optional":{"primarySession":"URI","_meta":"object"}}
-AutomationRunSummary struct {"required":{"resource":"URI","automation":"URI","origin":"AutomationRunOrigin","lifecycle":"AutomationRunLifecycle","sessionCount":"number"},"optional":{"primarySession":"URI","_meta":"object"}}
-AutomationRunOriginKind enum {}
-AutomationManualRunOrigin struct {"required":{"kind":["literal","manual"]},"tags":{"kind":"manual"}}
-AutomationTriggeredRunOrigin struct {"required":{"kind":["literal","trigger"],"triggerId":"string"},"optional":{"scheduledFor":"string","catchUp":"boolean","event":"object"},"tags":{"kind":"trigger"}}
-AutomationRunOrigin union {"routes":{"object":{"tag":"kind","cases":[["manual","AutomationManualRunOrigin"],["trigger","AutomationTriggeredRunOrigin"]]}}}
-AutomationRunStatus enum {}
-AutomationPendingRunLifecycle struct {"required":{"createdAt":"string","status":["literal","pending"]},"tags":{"status":"pending"}}
-AutomationRunningRunLifecycle struct {"required":{"createdAt":"string","status":["literal","running"],"startedAt":"string"},"tags":{"status":"running"}}
-AutomationCompletedRunLifecycle struct {"required":{"createdAt":"string","status":["literal","completed"],"startedAt":"string","completedAt":"string"},"optional":{"usage":"UsageInfo"},"tags":{"status":"completed"}}
-AutomationFailedRunLifecycle struct {"required":{"createdAt":"string","status":["literal","failed"],"completedAt":"string","error":"ErrorInfo"},"optional":{"startedAt":"string"},"tags":{"status":"failed"}}
-AutomationCancelledRunLifecycle struct {"required":{"createdAt":"string","status":["literal","cancelled"],"completedAt":"string"},"optional":{"startedAt":"string"},"tags":{"status":"cancelled"}}
-AutomationRunLifecycle union {"routes":{"object":{"tag":"status","cases":[["pending","AutomationPendingRunLifecycle"],["running","AutomationRunningRunLifecycle"],["completed","AutomationCompletedRunLifecycle"],["failed","AutomationFailedRunLifecycle"],["cancelled","AutomationCancelledRunLifecycle"]]}}}
+AutomationRunLifecycleChangedAction struct	"required":{"type":["literal","automationRun/lifecycleChanged"],"lifecycle":"AutomationRunLifecycle"}	"tags":{"type":"automationRun/lifecycleChanged"}
+AutomationRunSessionSetAction struct	"required":{"type":["literal","automationRun/sessionSet"],"session":"URI"}	"tags":{"type":"automationRun/sessionSet"}
+AutomationRunSessionRemovedAction struct	"required":{"type":["literal","automationRun/sessionRemoved"],"session":"URI"}	"tags":{"type":"automationRun/sessionRemoved"}
+AutomationRunPrimarySessionChangedAction struct	"required":{"type":["literal","automationRun/primarySessionChanged"]}	"optional":{"primarySession":"URI"}	"tags":{"type":"automationRun/primarySessionChanged"}
+AutomationRunCancelRequestedAction struct	"required":{"type":["literal","automationRun/cancelRequested"]}	"tags":{"type":"automationRun/cancelRequested"}
+AutomationRunAction union	"routes":{"object":{"tag":"type","cases":[["automationRun/lifecycleChanged","AutomationRunLifecycleChangedAction"],["automationRun/sessionSet","AutomationRunSessionSetAction"],["automationRun/sessionRemoved","AutomationRunSessionRemovedAction"],["automationRun/primarySessionChanged","AutomationRunPrimarySessionChangedAction"],["automationRun/cancelRequested","AutomationRunCancelRequestedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAutomationRunAction"
+UnknownAutomationRunAction unknown	"union":"AutomationRunAction"
+AutomationRunState struct	"required":{"resource":"URI","automation":"URI","origin":"AutomationRunOrigin","lifecycle":"AutomationRunLifecycle","sessions":["array","URI"]}	#019a9da2
+AutomationRunSummary struct	"required":{"resource":"URI","automation":"URI","origin":"AutomationRunOrigin","lifecycle":"AutomationRunLifecycle","sessionCount":"number"}	#019a9da2
+AutomationRunOriginKind enum
+AutomationManualRunOrigin struct	"required":{"kind":["literal","manual"]}	"tags":{"kind":"manual"}
+AutomationTriggeredRunOrigin struct	"required":{"kind":["literal","trigger"],"triggerId":"string"}	"optional":{"scheduledFor":"string","catchUp":"boolean","event":"object"}	"tags":{"kind":"trigger"}
+AutomationRunOrigin union	"routes":{"object":{"tag":"kind","cases":[["manual","AutomationManualRunOrigin"],["trigger","AutomationTriggeredRunOrigin"]]}}
+AutomationRunStatus enum
+AutomationPendingRunLifecycle struct	"required":{"createdAt":"string","status":["literal","pending"]}	#0bfa7ff5
+AutomationRunningRunLifecycle struct	"required":{"createdAt":"string","status":["literal","running"],"startedAt":"string"}	#f82c453e
+AutomationCompletedRunLifecycle struct	"required":{"createdAt":"string","status":["literal","completed"],"startedAt":"string","completedAt":"string"}	#b9ba8d92	#8a6fd0ab
+AutomationFailedRunLifecycle struct	"required":{"createdAt":"string","status":["literal","failed"],"completedAt":"string","error":"ErrorInfo"}	#104f543d	#7cbf0e19
+AutomationCancelledRunLifecycle struct	"required":{"createdAt":"string","status":["literal","cancelled"],"completedAt":"string"}	#104f543d	#bd18224d
+AutomationRunLifecycle union	"routes":{"object":{"tag":"status","cases":[["pending","AutomationPendingRunLifecycle"],["running","AutomationRunningRunLifecycle"],["completed","AutomationCompletedRunLifecycle"],["failed","AutomationFailedRunLifecycle"],["cancelled","AutomationCancelledRunLifecycle"]]}}
 """,
     "canvas": r"""
-CANVAS_REQUEST_ID_MAX_LENGTH value {}
-CANVAS_IDENTITY_FIELD_MAX_LENGTH value {}
-CANVAS_SCHEMA_MAX_PROPERTIES value {}
-CANVAS_SCHEMA_MAX_DEPTH value {}
-CANVAS_MAX_DECLARED_ACTIONS value {}
-CANVAS_INPUT_MAX_LENGTH value {}
-CANVAS_RESULT_MAX_LENGTH value {}
-CanvasAvailabilityChangedAction struct {"required":{"type":["literal","canvas/availabilityChanged"],"availability":"CanvasAvailabilityState","revision":"number"},"tags":{"type":"canvas/availabilityChanged"}}
-CanvasTrustChangedAction struct {"required":{"type":["literal","canvas/trustChanged"],"trust":"CanvasTrustState","revision":"number"},"tags":{"type":"canvas/trustChanged"}}
-CanvasIncarnationChangedAction struct {"required":{"type":["literal","canvas/incarnationChanged"],"incarnation":"string","revision":"number"},"tags":{"type":"canvas/incarnationChanged"}}
-CanvasTitleChangedAction struct {"required":{"type":["literal","canvas/titleChanged"],"title":"string","revision":"number"},"tags":{"type":"canvas/titleChanged"}}
-CanvasIconChangedAction struct {"required":{"type":["literal","canvas/iconChanged"],"icon":["nullable","Icon"],"revision":"number"},"tags":{"type":"canvas/iconChanged"}}
-CanvasAction union {"routes":{"object":{"tag":"type","cases":[["canvas/availabilityChanged","CanvasAvailabilityChangedAction"],["canvas/trustChanged","CanvasTrustChangedAction"],["canvas/incarnationChanged","CanvasIncarnationChangedAction"],["canvas/titleChanged","CanvasTitleChangedAction"],["canvas/iconChanged","CanvasIconChangedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCanvasAction"}
-UnknownCanvasAction unknown {"union":"CanvasAction"}
-ListCanvasTypesParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object","limit":"number","cursor":"string"}}
-ListCanvasTypesResult struct {"required":{"types":["array","CanvasTypeDeclaration"]},"optional":{"nextCursor":"string"}}
-OpenCanvasParams struct {"required":{"channel":"URI","canvas":"URI","identity":"CanvasIdentityKey","title":"string","requestId":"string"},"optional":{"_meta":"object","icon":"Icon","input":"any"}}
-OpenCanvasResult struct {"required":{"canvas":"CanvasEntry"}}
-ResolveCanvasSourceParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object"}}
-ResolveCanvasSourceResult struct {"required":{"availability":"CanvasAvailabilityStatus","incarnation":"string","revision":"number"},"optional":{"source":"CanvasSourcePresentation"}}
-InvokeCanvasActionParams struct {"required":{"channel":"URI","actionId":"string","incarnation":"string","requestId":"string"},"optional":{"_meta":"object","input":"any"}}
-InvokeCanvasActionResult struct {"required":{"result":"any"}}
-RestartCanvasProviderParams struct {"required":{"channel":"URI","requestId":"string","incarnation":"string"},"optional":{"_meta":"object"}}
-CloseCanvasParams struct {"required":{"channel":"URI","requestId":"string","revision":"number"},"optional":{"_meta":"object"}}
-CanvasSourceKind enum {"open":"always"}
-CanvasExtensionSource struct {"required":{"kind":["literal","extension"],"extensionId":"string"},"optional":{"version":"string"},"tags":{"kind":"extension"}}
-CanvasPackageSource struct {"required":{"kind":["literal","package"],"sourceId":"string","packageName":"string"},"optional":{"version":"string"},"tags":{"kind":"package"}}
-CanvasSource union {"routes":{"object":{"tag":"kind","cases":[["extension","CanvasExtensionSource"],["package","CanvasPackageSource"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCanvasSource"}
-UnknownCanvasSource unknown {"union":"CanvasSource"}
-CanvasIdentityKey struct {"required":{"chat":"URI","source":"CanvasSource","canvasType":"string","instanceId":"string"}}
-CanvasIdentity struct {"required":{"chat":"URI","source":"CanvasSource","canvasType":"string","instanceId":"string","incarnation":"string"}}
-CanvasTrustStatus enum {"open":"always"}
-CanvasTrustedState struct {"required":{"status":["literal","trusted"]},"tags":{"status":"trusted"}}
-CanvasPendingTrustState struct {"required":{"status":["literal","pending"]},"tags":{"status":"pending"}}
-CanvasBlockedTrustState struct {"required":{"status":["literal","blocked"]},"optional":{"reason":"string"},"tags":{"status":"blocked"}}
-CanvasTrustState union {"routes":{"object":{"tag":"status","cases":[["trusted","CanvasTrustedState"],["pending","CanvasPendingTrustState"],["blocked","CanvasBlockedTrustState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCanvasTrustState"}
-UnknownCanvasTrustState unknown {"union":"CanvasTrustState"}
-CanvasAvailabilityStatus enum {"open":"always"}
-CanvasUnsupportedAvailabilityState struct {"required":{"status":["literal","unsupported"]},"tags":{"status":"unsupported"}}
-CanvasNotLoadedAvailabilityState struct {"required":{"status":["literal","notLoaded"]},"tags":{"status":"notLoaded"}}
-CanvasLoadingAvailabilityState struct {"required":{"status":["literal","loading"]},"tags":{"status":"loading"}}
-CanvasEmptyAvailabilityState struct {"required":{"status":["literal","empty"]},"tags":{"status":"empty"}}
-CanvasReadyAvailabilityState struct {"required":{"status":["literal","ready"],"actions":["array","CanvasActionDeclaration"]},"tags":{"status":"ready"}}
-CanvasFailedAvailabilityState struct {"required":{"status":["literal","failed"],"error":"ErrorInfo"},"tags":{"status":"failed"}}
-CanvasAvailabilityState union {"routes":{"object":{"tag":"status","cases":[["unsupported","CanvasUnsupportedAvailabilityState"],["notLoaded","CanvasNotLoadedAvailabilityState"],["loading","CanvasLoadingAvailabilityState"],["empty","CanvasEmptyAvailabilityState"],["ready","CanvasReadyAvailabilityState"],["failed","CanvasFailedAvailabilityState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCanvasAvailabilityState"}
-UnknownCanvasAvailabilityState unknown {"union":"CanvasAvailabilityState"}
-CanvasActionDeclarationInputSchema struct {"required":{"type":["literal","object"]},"optional":{"properties":["map","object"],"required":["array","string"]},"tags":{"type":"object"}}
-CanvasActionDeclaration struct {"required":{"id":"string"},"optional":{"title":"string","description":"string","inputSchema":"CanvasActionDeclarationInputSchema","inputSchemaRef":"URI"}}
-CanvasTypeDeclarationOpenInputSchema struct {"required":{"type":["literal","object"]},"optional":{"properties":["map","object"],"required":["array","string"]},"tags":{"type":"object"}}
-CanvasTypeDeclaration struct {"required":{"source":"CanvasSource","canvasType":"string","title":"string"},"optional":{"description":"string","icon":"Icon","openInputSchema":"CanvasTypeDeclarationOpenInputSchema","openInputSchemaRef":"URI","declaredActions":["array","CanvasActionDeclaration"]}}
-CanvasSourcePresentation struct {"required":{"url":"string"},"optional":{"expiresAt":"string"}}
-CanvasEntry struct {"required":{"resource":"URI","identity":"CanvasIdentity","title":"string","trust":"CanvasTrustState","availability":"CanvasAvailabilityStatus","revision":"number"},"optional":{"icon":"Icon","_meta":"object"}}
-CanvasState struct {"required":{"resource":"URI","identity":"CanvasIdentity","title":"string","trust":"CanvasTrustState","availability":"CanvasAvailabilityState","revision":"number"},"optional":{"icon":"Icon","_meta":"object"}}
-CanvasCapabilities struct {}
+CANVAS_REQUEST_ID_MAX_LENGTH value
+CANVAS_IDENTITY_FIELD_MAX_LENGTH value
+CANVAS_SCHEMA_MAX_PROPERTIES value
+CANVAS_SCHEMA_MAX_DEPTH value
+CANVAS_MAX_DECLARED_ACTIONS value
+CANVAS_INPUT_MAX_LENGTH value
+CANVAS_RESULT_MAX_LENGTH value
+CanvasAvailabilityChangedAction struct	"required":{"type":["literal","canvas/availabilityChanged"],"availability":"CanvasAvailabilityState","revision":"number"}	"tags":{"type":"canvas/availabilityChanged"}
+CanvasTrustChangedAction struct	"required":{"type":["literal","canvas/trustChanged"],"trust":"CanvasTrustState","revision":"number"}	"tags":{"type":"canvas/trustChanged"}
+CanvasIncarnationChangedAction struct	"required":{"type":["literal","canvas/incarnationChanged"],"incarnation":"string","revision":"number"}	"tags":{"type":"canvas/incarnationChanged"}
+CanvasTitleChangedAction struct	"required":{"type":["literal","canvas/titleChanged"],"title":"string","revision":"number"}	"tags":{"type":"canvas/titleChanged"}
+CanvasIconChangedAction struct	"required":{"type":["literal","canvas/iconChanged"],"icon":["nullable","Icon"],"revision":"number"}	"tags":{"type":"canvas/iconChanged"}
+CanvasAction union	"routes":{"object":{"tag":"type","cases":[["canvas/availabilityChanged","CanvasAvailabilityChangedAction"],["canvas/trustChanged","CanvasTrustChangedAction"],["canvas/incarnationChanged","CanvasIncarnationChangedAction"],["canvas/titleChanged","CanvasTitleChangedAction"],["canvas/iconChanged","CanvasIconChangedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCanvasAction"
+UnknownCanvasAction unknown	"union":"CanvasAction"
+ListCanvasTypesParams struct	#583ca769	#0d2ff93a
+ListCanvasTypesResult struct	"required":{"types":["array","CanvasTypeDeclaration"]}	#7cce74b2
+OpenCanvasParams struct	"required":{"channel":"URI","canvas":"URI","identity":"CanvasIdentityKey","title":"string","requestId":"string"}	"optional":{"_meta":"object","icon":"Icon","input":"any"}
+OpenCanvasResult struct	"required":{"canvas":"CanvasEntry"}
+ResolveCanvasSourceParams struct	#583ca769	#eca38940
+ResolveCanvasSourceResult struct	"required":{"availability":"CanvasAvailabilityStatus","incarnation":"string","revision":"number"}	"optional":{"source":"CanvasSourcePresentation"}
+InvokeCanvasActionParams struct	"required":{"channel":"URI","actionId":"string","incarnation":"string","requestId":"string"}	"optional":{"_meta":"object","input":"any"}
+InvokeCanvasActionResult struct	"required":{"result":"any"}
+RestartCanvasProviderParams struct	"required":{"channel":"URI","requestId":"string","incarnation":"string"}	#eca38940
+CloseCanvasParams struct	"required":{"channel":"URI","requestId":"string","revision":"number"}	#eca38940
+CanvasSourceKind enum	"open":"always"
+CanvasExtensionSource struct	"required":{"kind":["literal","extension"],"extensionId":"string"}	#2ab6d901	"tags":{"kind":"extension"}
+CanvasPackageSource struct	"required":{"kind":["literal","package"],"sourceId":"string","packageName":"string"}	#2ab6d901	"tags":{"kind":"package"}
+CanvasSource union	"routes":{"object":{"tag":"kind","cases":[["extension","CanvasExtensionSource"],["package","CanvasPackageSource"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCanvasSource"
+UnknownCanvasSource unknown	"union":"CanvasSource"
+CanvasIdentityKey struct	"required":{"chat":"URI","source":"CanvasSource","canvasType":"string","instanceId":"string"}
+CanvasIdentity struct	"required":{"chat":"URI","source":"CanvasSource","canvasType":"string","instanceId":"string","incarnation":"string"}
+CanvasTrustStatus enum	"open":"always"
+CanvasTrustedState struct	"required":{"status":["literal","trusted"]}	"tags":{"status":"trusted"}
+CanvasPendingTrustState struct	"required":{"status":["literal","pending"]}	#0bfa7ff5
+CanvasBlockedTrustState struct	"required":{"status":["literal","blocked"]}	"optional":{"reason":"string"}	"tags":{"status":"blocked"}
+CanvasTrustState union	"routes":{"object":{"tag":"status","cases":[["trusted","CanvasTrustedState"],["pending","CanvasPendingTrustState"],["blocked","CanvasBlockedTrustState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCanvasTrustState"
+UnknownCanvasTrustState unknown	"union":"CanvasTrustState"
+CanvasAvailabilityStatus enum	"open":"always"
+CanvasUnsupportedAvailabilityState struct	"required":{"status":["literal","unsupported"]}	"tags":{"status":"unsupported"}
+CanvasNotLoadedAvailabilityState struct	"required":{"status":["literal","notLoaded"]}	"tags":{"status":"notLoaded"}
+CanvasLoadingAvailabilityState struct	"required":{"status":["literal","loading"]}	#2686a2b1
+CanvasEmptyAvailabilityState struct	"required":{"status":["literal","empty"]}	"tags":{"status":"empty"}
+CanvasReadyAvailabilityState struct	"required":{"status":["literal","ready"],"actions":["array","CanvasActionDeclaration"]}	"tags":{"status":"ready"}
+CanvasFailedAvailabilityState struct	"required":{"status":["literal","failed"],"error":"ErrorInfo"}	#7cbf0e19
+CanvasAvailabilityState union	"routes":{"object":{"tag":"status","cases":[["unsupported","CanvasUnsupportedAvailabilityState"],["notLoaded","CanvasNotLoadedAvailabilityState"],["loading","CanvasLoadingAvailabilityState"],["empty","CanvasEmptyAvailabilityState"],["ready","CanvasReadyAvailabilityState"],["failed","CanvasFailedAvailabilityState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCanvasAvailabilityState"
+UnknownCanvasAvailabilityState unknown	"union":"CanvasAvailabilityState"
+CanvasActionDeclarationInputSchema struct	#06d1ef61	#48dce2b7	"tags":{"type":"object"}
+CanvasActionDeclaration struct	#cd148502	"optional":{"title":"string","description":"string","inputSchema":"§InputSchema","inputSchemaRef":"URI"}
+CanvasTypeDeclarationOpenInputSchema struct	#06d1ef61	#48dce2b7	"tags":{"type":"object"}
+CanvasTypeDeclaration struct	"required":{"source":"CanvasSource","canvasType":"string","title":"string"}	"optional":{"description":"string","icon":"Icon","openInputSchema":"§OpenInputSchema","openInputSchemaRef":"URI","declaredActions":["array","CanvasActionDeclaration"]}
+CanvasSourcePresentation struct	"required":{"url":"string"}	"optional":{"expiresAt":"string"}
+CanvasEntry struct	"required":{"resource":"URI","identity":"CanvasIdentity","title":"string","trust":"CanvasTrustState","availability":"CanvasAvailabilityStatus","revision":"number"}	#867851f7
+CanvasState struct	"required":{"resource":"URI","identity":"CanvasIdentity","title":"string","trust":"CanvasTrustState","availability":"CanvasAvailabilityState","revision":"number"}	#867851f7
+CanvasCapabilities struct
 """,
     "changeset": r"""
-ChangesetStatusChangedAction struct {"required":{"type":["literal","changeset/statusChanged"],"status":"ChangesetStatus"},"optional":{"error":"ErrorInfo"},"tags":{"type":"changeset/statusChanged"}}
-ChangesetFileSetAction struct {"required":{"type":["literal","changeset/fileSet"],"file":"ChangesetFile"},"tags":{"type":"changeset/fileSet"}}
-ChangesetFileRemovedAction struct {"required":{"type":["literal","changeset/fileRemoved"],"fileId":"string"},"tags":{"type":"changeset/fileRemoved"}}
-ChangesetFilesReviewChangedAction struct {"required":{"type":["literal","changeset/filesReviewChanged"],"files":["array","string"],"reviewed":"boolean"},"tags":{"type":"changeset/filesReviewChanged"}}
-ChangesetContentChangedAction struct {"required":{"type":["literal","changeset/contentChanged"],"files":["array","ChangesetFile"]},"optional":{"operations":["array","ChangesetOperation"]},"tags":{"type":"changeset/contentChanged"}}
-ChangesetOperationsChangedAction struct {"required":{"type":["literal","changeset/operationsChanged"]},"optional":{"operations":["array","ChangesetOperation"]},"tags":{"type":"changeset/operationsChanged"}}
-ChangesetOperationStatusChangedAction struct {"required":{"type":["literal","changeset/operationStatusChanged"],"operationId":"string","status":"ChangesetOperationStatus"},"optional":{"error":"ErrorInfo"},"tags":{"type":"changeset/operationStatusChanged"}}
-ChangesetClearedAction struct {"required":{"type":["literal","changeset/cleared"]},"tags":{"type":"changeset/cleared"}}
-ChangesetAction union {"routes":{"object":{"tag":"type","cases":[["changeset/statusChanged","ChangesetStatusChangedAction"],["changeset/fileSet","ChangesetFileSetAction"],["changeset/fileRemoved","ChangesetFileRemovedAction"],["changeset/filesReviewChanged","ChangesetFilesReviewChangedAction"],["changeset/contentChanged","ChangesetContentChangedAction"],["changeset/operationsChanged","ChangesetOperationsChangedAction"],["changeset/operationStatusChanged","ChangesetOperationStatusChangedAction"],["changeset/cleared","ChangesetClearedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChangesetAction"}
-UnknownChangesetAction unknown {"union":"ChangesetAction"}
-ChangesetOperationTargetKind enum {"open":"always"}
-ChangesetOperationTargetResourceSide enum {"open":"always"}
-ChangesetOperationTargetResource struct {"required":{"kind":["literal","resource"],"resource":"URI"},"optional":{"side":"ChangesetOperationTargetResourceSide","nonce":"string"},"tags":{"kind":"resource"}}
-ChangesetOperationTargetRangeSide enum {"open":"always"}
-ChangesetOperationTargetRange struct {"required":{"kind":["literal","range"],"resource":"URI","range":"TextRange"},"optional":{"side":"ChangesetOperationTargetRangeSide","nonce":"string"},"tags":{"kind":"range"}}
-ChangesetOperationTarget union {"routes":{"object":{"tag":"kind","cases":[["resource","ChangesetOperationTargetResource"],["range","ChangesetOperationTargetRange"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChangesetOperationTarget"}
-UnknownChangesetOperationTarget unknown {"union":"ChangesetOperationTarget"}
-InvokeChangesetOperationParams struct {"required":{"channel":"URI","operationId":"string"},"optional":{"_meta":"object","target":"ChangesetOperationTarget"}}
-ChangesetOperationFollowUp struct {"required":{"content":"ContentRef"},"optional":{"external":"boolean"}}
-InvokeChangesetOperationResult struct {"optional":{"message":"StringOrMarkdown","followUp":"ChangesetOperationFollowUp"}}
-Changeset struct {"required":{"label":"string","uriTemplate":"string","changeKind":"string"},"optional":{"description":"string","capabilities":"ChangesetCapabilities"}}
-ChangesetCapabilities struct {"optional":{"review":"object"}}
-ChangesetStatus enum {"open":"always"}
-ChangesetState struct {"required":{"status":"ChangesetStatus","files":["array","ChangesetFile"]},"optional":{"error":"ErrorInfo","operations":["array","ChangesetOperation"]}}
-ChangesetFile struct {"required":{"id":"string","edit":"FileEdit"},"optional":{"reviewed":"boolean","_meta":"object","nonce":"string","status":"ChangesetFileStatus"}}
-ChangesetFileStatus flags {}
-ChangesetOperationStatus enum {"open":"always"}
-ChangesetOperationScope enum {"open":"always"}
-ChangesetOperation struct {"required":{"id":"string","label":"string","scopes":["array","ChangesetOperationScope"],"status":"ChangesetOperationStatus"},"optional":{"description":"string","confirmation":"StringOrMarkdown","icon":"string","group":"string","error":"ErrorInfo"}}
+ChangesetStatusChangedAction struct	"required":{"type":["literal","changeset/statusChanged"],"status":"ChangesetStatus"}	#08f4a52e	"tags":{"type":"changeset/statusChanged"}
+ChangesetFileSetAction struct	"required":{"type":["literal","changeset/fileSet"],"file":"ChangesetFile"}	"tags":{"type":"changeset/fileSet"}
+ChangesetFileRemovedAction struct	"required":{"type":["literal","changeset/fileRemoved"],"fileId":"string"}	"tags":{"type":"changeset/fileRemoved"}
+ChangesetFilesReviewChangedAction struct	"required":{"type":["literal","changeset/filesReviewChanged"],"files":["array","string"],"reviewed":"boolean"}	"tags":{"type":"changeset/filesReviewChanged"}
+ChangesetContentChangedAction struct	"required":{"type":["literal","changeset/contentChanged"],"files":["array","ChangesetFile"]}	#4fcd5ee4	"tags":{"type":"changeset/contentChanged"}
+ChangesetOperationsChangedAction struct	"required":{"type":["literal","changeset/operationsChanged"]}	#4fcd5ee4	"tags":{"type":"changeset/operationsChanged"}
+ChangesetOperationStatusChangedAction struct	"required":{"type":["literal","changeset/operationStatusChanged"],"operationId":"string","status":"ChangesetOperationStatus"}	#08f4a52e	"tags":{"type":"changeset/operationStatusChanged"}
+ChangesetClearedAction struct	"required":{"type":["literal","changeset/cleared"]}	"tags":{"type":"changeset/cleared"}
+ChangesetAction union	"routes":{"object":{"tag":"type","cases":[["changeset/statusChanged","ChangesetStatusChangedAction"],["changeset/fileSet","ChangesetFileSetAction"],["changeset/fileRemoved","ChangesetFileRemovedAction"],["changeset/filesReviewChanged","ChangesetFilesReviewChangedAction"],["changeset/contentChanged","ChangesetContentChangedAction"],["changeset/operationsChanged","ChangesetOperationsChangedAction"],["changeset/operationStatusChanged","ChangesetOperationStatusChangedAction"],["changeset/cleared","ChangesetClearedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChangesetAction"
+UnknownChangesetAction unknown	"union":"ChangesetAction"
+ChangesetOperationTargetKind enum	"open":"always"
+ChangesetOperationTargetResourceSide enum	"open":"always"
+ChangesetOperationTargetResource struct	"required":{"kind":["literal","resource"],"resource":"URI"}	#f8d5ceb5	"tags":{"kind":"resource"}
+ChangesetOperationTargetRangeSide enum	"open":"always"
+ChangesetOperationTargetRange struct	"required":{"kind":["literal","range"],"resource":"URI","range":"TextRange"}	#f8d5ceb5	"tags":{"kind":"range"}
+ChangesetOperationTarget union	"routes":{"object":{"tag":"kind","cases":[["resource","§Resource"],["range","§Range"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChangesetOperationTarget"
+UnknownChangesetOperationTarget unknown	"union":"ChangesetOperationTarget"
+InvokeChangesetOperationParams struct	"required":{"channel":"URI","operationId":"string"}	"optional":{"_meta":"object","target":"ChangesetOperationTarget"}
+ChangesetOperationFollowUp struct	"required":{"content":"ContentRef"}	"optional":{"external":"boolean"}
+InvokeChangesetOperationResult struct	"optional":{"message":"StringOrMarkdown","followUp":"ChangesetOperationFollowUp"}
+Changeset struct	"required":{"label":"string","uriTemplate":"string","changeKind":"string"}	"optional":{"description":"string","capabilities":"§Capabilities"}
+ChangesetCapabilities struct	"optional":{"review":"object"}
+ChangesetStatus enum	"open":"always"
+ChangesetState struct	"required":{"status":"ChangesetStatus","files":["array","ChangesetFile"]}	"optional":{"error":"ErrorInfo","operations":["array","ChangesetOperation"]}
+ChangesetFile struct	"required":{"id":"string","edit":"FileEdit"}	"optional":{"reviewed":"boolean","_meta":"object","nonce":"string","status":"§Status"}
+ChangesetFileStatus flags
+ChangesetOperationStatus enum	"open":"always"
+ChangesetOperationScope enum	"open":"always"
+ChangesetOperation struct	"required":{"id":"string","label":"string","scopes":["array","§Scope"],"status":"§Status"}	"optional":{"description":"string","confirmation":"StringOrMarkdown","icon":"string","group":"string","error":"ErrorInfo"}
 """,
     "chat": r"""
-ChatTurnStartedAction struct {"required":{"turnId":"string","type":["literal","chat/turnStarted"],"startedAt":"string","message":"Message"},"optional":{"_meta":"object","queuedMessageId":"string"},"tags":{"type":"chat/turnStarted"}}
-ChatResponsePartAction struct {"required":{"turnId":"string","type":["literal","chat/responsePart"],"part":"ResponsePart"},"optional":{"_meta":"object"},"tags":{"type":"chat/responsePart"}}
-ChatDeltaAction struct {"required":{"turnId":"string","type":["literal","chat/delta"],"partId":"string","content":"string"},"optional":{"_meta":"object"},"tags":{"type":"chat/delta"}}
-ChatReasoningAction struct {"required":{"turnId":"string","type":["literal","chat/reasoning"],"partId":"string","content":"string"},"optional":{"_meta":"object","startedAt":"string","duration":["checked","integer",[{"minimum":0}]]},"tags":{"type":"chat/reasoning"}}
-ChatUsageAction struct {"required":{"turnId":"string","type":["literal","chat/usage"],"usage":"UsageInfo"},"optional":{"_meta":"object"},"tags":{"type":"chat/usage"}}
-ChatTurnCompleteAction struct {"required":{"turnId":"string","duration":"number","type":["literal","chat/turnComplete"]},"optional":{"_meta":"object"},"tags":{"type":"chat/turnComplete"}}
-ChatTurnCancelledAction struct {"required":{"turnId":"string","duration":"number","type":["literal","chat/turnCancelled"]},"optional":{"_meta":"object"},"tags":{"type":"chat/turnCancelled"}}
-ChatErrorAction struct {"required":{"turnId":"string","duration":"number","type":["literal","chat/error"],"part":"ErrorResponsePart"},"optional":{"_meta":"object"},"tags":{"type":"chat/error"}}
-ChatTurnResumeAction struct {"required":{"type":["literal","chat/turnResume"],"turnId":"string"},"tags":{"type":"chat/turnResume"}}
-ChatActivityChangedAction struct {"required":{"type":["literal","chat/activityChanged"]},"optional":{"activity":"string"},"tags":{"type":"chat/activityChanged"}}
-ChatWorkingDirectorySetAction struct {"required":{"type":["literal","chat/workingDirectorySet"],"directory":"URI"},"tags":{"type":"chat/workingDirectorySet"}}
-ChatWorkingDirectoryRemovedAction struct {"required":{"type":["literal","chat/workingDirectoryRemoved"],"directory":"URI"},"tags":{"type":"chat/workingDirectoryRemoved"}}
-ChatTruncatedAction struct {"required":{"type":["literal","chat/truncated"]},"optional":{"turnId":"string"},"tags":{"type":"chat/truncated"}}
-ChatTurnsLoadedAction struct {"required":{"type":["literal","chat/turnsLoaded"],"turns":["array","Turn"]},"optional":{"turnsNextCursor":"string"},"tags":{"type":"chat/turnsLoaded"}}
-ChatPendingMessageSetAction struct {"required":{"type":["literal","chat/pendingMessageSet"],"kind":"PendingMessageKind","id":"string","message":"Message"},"tags":{"type":"chat/pendingMessageSet"}}
-ChatPendingMessageRemovedAction struct {"required":{"type":["literal","chat/pendingMessageRemoved"],"kind":"PendingMessageKind","id":"string"},"tags":{"type":"chat/pendingMessageRemoved"}}
-ChatQueuedMessagesReorderedAction struct {"required":{"type":["literal","chat/queuedMessagesReordered"],"order":["array","string"]},"tags":{"type":"chat/queuedMessagesReordered"}}
-ChatDraftChangedAction struct {"required":{"type":["literal","chat/draftChanged"]},"optional":{"draft":"Message"},"tags":{"type":"chat/draftChanged"}}
-ChatInputRequestedAction struct {"required":{"type":["literal","chat/inputRequested"],"request":"ChatInputRequest"},"tags":{"type":"chat/inputRequested"}}
-ChatInputAnswerChangedAction struct {"required":{"type":["literal","chat/inputAnswerChanged"],"requestId":"string","questionId":"string"},"optional":{"answer":"ChatInputAnswer"},"tags":{"type":"chat/inputAnswerChanged"}}
-ChatInputCompletedAction struct {"required":{"type":["literal","chat/inputCompleted"],"requestId":"string","response":"ChatInputResponseKind"},"optional":{"answers":["map","ChatInputAnswer"]},"tags":{"type":"chat/inputCompleted"}}
-ChatAction union {"routes":{"object":{"tag":"type","cases":[["chat/toolCallStart","ChatToolCallStartAction"],["chat/toolCallDelta","ChatToolCallDeltaAction"],["chat/toolCallReady","ChatToolCallReadyAction"],["chat/toolCallConfirmed",{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}],["chat/toolCallComplete","ChatToolCallCompleteAction"],["chat/toolCallResultConfirmed","ChatToolCallResultConfirmedAction"],["chat/toolCallContentChanged","ChatToolCallContentChangedAction"],["chat/toolCallAuthRequired","ChatToolCallAuthRequiredAction"],["chat/toolCallAuthResolved","ChatToolCallAuthResolvedAction"],["chat/turnStarted","ChatTurnStartedAction"],["chat/responsePart","ChatResponsePartAction"],["chat/delta","ChatDeltaAction"],["chat/reasoning","ChatReasoningAction"],["chat/usage","ChatUsageAction"],["chat/turnComplete","ChatTurnCompleteAction"],["chat/turnCancelled","ChatTurnCancelledAction"],["chat/error","ChatErrorAction"],["chat/turnResume","ChatTurnResumeAction"],["chat/activityChanged","ChatActivityChangedAction"],["chat/workingDirectorySet","ChatWorkingDirectorySetAction"],["chat/workingDirectoryRemoved","ChatWorkingDirectoryRemovedAction"],["chat/truncated","ChatTruncatedAction"],["chat/turnsLoaded","ChatTurnsLoadedAction"],["chat/pendingMessageSet","ChatPendingMessageSetAction"],["chat/pendingMessageRemoved","ChatPendingMessageRemovedAction"],["chat/queuedMessagesReordered","ChatQueuedMessagesReorderedAction"],["chat/draftChanged","ChatDraftChangedAction"],["chat/inputRequested","ChatInputRequestedAction"],["chat/inputAnswerChanged","ChatInputAnswerChangedAction"],["chat/inputCompleted","ChatInputCompletedAction"],["chat/isReadChanged","ChatIsReadChangedAction"],["chat/isArchivedChanged","ChatIsArchivedChangedAction"],["chat/movableChanged","ChatMovableChangedAction"],["chat/backgroundWorkSet","ChatBackgroundWorkSetAction"],["chat/backgroundWorkRemoved","ChatBackgroundWorkRemovedAction"],["chat/changesetsChanged","ChatChangesetsChangedAction"],["chat/canvasesChanged","ChatCanvasesChangedAction"],["chat/configChanged","ChatConfigChangedAction"],["chat/moved","ChatMovedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatAction"}
-UnknownChatAction unknown {"union":"ChatAction"}
-BackgroundWorkKind enum {"open":"always"}
-BackgroundShellWork struct {"required":{"id":"string","label":"string","startedAt":"string","kind":["literal","shell"],"command":"string"},"optional":{"_meta":"object","terminal":"URI"},"tags":{"kind":"shell"}}
-BackgroundSubagentWork struct {"required":{"id":"string","label":"string","startedAt":"string","kind":["literal","subagent"],"chat":"URI"},"optional":{"_meta":"object"},"tags":{"kind":"subagent"}}
-BackgroundWork union {"routes":{"object":{"tag":"kind","cases":[["shell","BackgroundShellWork"],["subagent","BackgroundSubagentWork"]],"unknown":["string"]}},"open":"always","unknown":"UnknownBackgroundWork"}
-UnknownBackgroundWork unknown {"union":"BackgroundWork"}
-ChatSourceKind enum {"open":"always"}
-ForkChatSource struct {"required":{"kind":["literal","fork"],"chat":"URI","turnId":"string"},"tags":{"kind":"fork"}}
-SideChatSource struct {"required":{"kind":["literal","sideChat"],"chat":"URI","turnId":"string"},"optional":{"selection":"SideChatSelection"},"tags":{"kind":"sideChat"}}
-ChatSource union {"routes":{"object":{"tag":"kind","cases":[["fork","ForkChatSource"],["sideChat","SideChatSource"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatSource"}
-UnknownChatSource unknown {"union":"ChatSource"}
-CreateChatParams struct {"required":{"channel":"URI","chat":"URI"},"optional":{"_meta":"object","initialMessage":"Message","source":"ChatSource","workingDirectories":["array","URI"],"title":"string","provider":"string"}}
-DisposeChatParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object"}}
-ChatMoveDestinationKind enum {"open":"always"}
-ChatMoveToSessionDestination struct {"required":{"kind":["literal","session"],"session":"URI"},"optional":{"after":"URI"},"tags":{"kind":"session"}}
-ChatMoveToNewSessionDestination struct {"required":{"kind":["literal","newSession"]},"tags":{"kind":"newSession"}}
-ChatMoveDestination union {"routes":{"object":{"tag":"kind","cases":[["session","ChatMoveToSessionDestination"],["newSession","ChatMoveToNewSessionDestination"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatMoveDestination"}
-UnknownChatMoveDestination unknown {"union":"ChatMoveDestination"}
-MoveChatParams struct {"required":{"channel":"URI","destination":"ChatMoveDestination"},"optional":{"_meta":"object"}}
-MoveChatResult struct {"required":{"session":"URI"}}
-ChatInputRequest struct {"required":{"id":"string"},"optional":{"message":"string","url":"URI","questions":["array","ChatInputQuestion"],"answers":["map","ChatInputAnswer"]}}
-ChatInputResponseKind enum {}
-ChatInputQuestionKind enum {"open":"always"}
-ChatInputOption struct {"required":{"id":"string","label":"string"},"optional":{"description":"string","recommended":"boolean"}}
-ChatInputTextQuestion struct {"required":{"id":"string","message":"string","kind":["literal","text"]},"optional":{"title":"string","required":"boolean","format":"string","min":"number","max":"number","defaultValue":"string"},"tags":{"kind":"text"}}
-ChatInputNumberQuestion struct {"required":{"id":"string","message":"string","kind":["subset","ChatInputQuestionKind",["number","integer"]]},"optional":{"title":"string","required":"boolean","min":["checked","number",[{"format":"float"}]],"max":["checked","number",[{"format":"float"}]],"defaultValue":["checked","number",[{"format":"float"}]]}}
-ChatInputBooleanQuestion struct {"required":{"id":"string","message":"string","kind":["literal","boolean"]},"optional":{"title":"string","required":"boolean","defaultValue":"boolean"},"tags":{"kind":"boolean"}}
-ChatInputSingleSelectQuestion struct {"required":{"id":"string","message":"string","kind":["literal","single-select"],"options":["array","ChatInputOption"]},"optional":{"title":"string","required":"boolean","allowFreeformInput":"boolean"},"tags":{"kind":"single-select"}}
-ChatInputMultiSelectQuestion struct {"required":{"id":"string","message":"string","kind":["literal","multi-select"],"options":["array","ChatInputOption"]},"optional":{"title":"string","required":"boolean","allowFreeformInput":"boolean","min":"number","max":"number"},"tags":{"kind":"multi-select"}}
-ChatInputQuestion union {"routes":{"object":{"tag":"kind","cases":[["text","ChatInputTextQuestion"],["number","ChatInputNumberQuestion"],["integer","ChatInputNumberQuestion"],["boolean","ChatInputBooleanQuestion"],["single-select","ChatInputSingleSelectQuestion"],["multi-select","ChatInputMultiSelectQuestion"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatInputQuestion"}
-UnknownChatInputQuestion unknown {"union":"ChatInputQuestion"}
-ChatInputAnswerValueKind enum {"open":"always"}
-ChatInputTextAnswerValue struct {"required":{"kind":["literal","text"],"value":"string"},"tags":{"kind":"text"}}
-ChatInputNumberAnswerValue struct {"required":{"kind":["literal","number"],"value":["checked","number",[{"format":"float"}]]},"tags":{"kind":"number"}}
-ChatInputBooleanAnswerValue struct {"required":{"kind":["literal","boolean"],"value":"boolean"},"tags":{"kind":"boolean"}}
-ChatInputSelectedAnswerValue struct {"required":{"kind":["literal","selected"],"value":"string"},"optional":{"freeformValues":["array","string"]},"tags":{"kind":"selected"}}
-ChatInputSelectedManyAnswerValue struct {"required":{"kind":["literal","selected-many"],"value":["array","string"]},"optional":{"freeformValues":["array","string"]},"tags":{"kind":"selected-many"}}
-ChatInputAnswerValue union {"routes":{"object":{"tag":"kind","cases":[["text","ChatInputTextAnswerValue"],["number","ChatInputNumberAnswerValue"],["boolean","ChatInputBooleanAnswerValue"],["selected","ChatInputSelectedAnswerValue"],["selected-many","ChatInputSelectedManyAnswerValue"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatInputAnswerValue"}
-UnknownChatInputAnswerValue unknown {"union":"ChatInputAnswerValue"}
-ChatInputAnswerState enum {}
-ChatInputAnswered struct {"required":{"state":["subset","ChatInputAnswerState",["draft","submitted"]],"value":"ChatInputAnswerValue"}}
-ChatInputSkipped struct {"required":{"state":["literal","skipped"]},"optional":{"freeformValues":["array","string"]},"tags":{"state":"skipped"}}
-ChatInputAnswer union {"routes":{"object":{"tag":"state","cases":[["draft","ChatInputAnswered"],["submitted","ChatInputAnswered"],["skipped","ChatInputSkipped"]]}}}
-MessageKind enum {"open":"always"}
-MessageOrigin struct {"required":{"kind":"MessageKind"}}
-Message struct {"required":{"text":"string","origin":"MessageOrigin"},"optional":{"attachments":["array","MessageAttachment"],"model":"ModelSelection","agent":"AgentSelection","_meta":"object"}}
-MessageAttachmentKind enum {"open":"always"}
-MessageAttachmentBase struct {"required":{"label":"string"},"optional":{"range":"TextRange","displayKind":"string","_meta":"object"}}
-SimpleMessageAttachment struct {"required":{"label":"string","type":["literal","simple"]},"optional":{"range":"TextRange","displayKind":"string","_meta":"object","modelRepresentation":"string"},"tags":{"type":"simple"}}
-MessageEmbeddedResourceAttachment struct {"required":{"label":"string","type":["literal","embeddedResource"],"data":"string","contentType":"string"},"optional":{"range":"TextRange","displayKind":"string","_meta":"object","selection":"TextSelection"},"tags":{"type":"embeddedResource"}}
-MessageResourceAttachment struct {"required":{"label":"string","uri":"URI","type":["literal","resource"]},"optional":{"range":"TextRange","displayKind":"string","_meta":"object","sizeHint":"number","contentType":"string","nonce":"string","selection":"TextSelection"},"tags":{"type":"resource"}}
-MessageAnnotationsAttachment struct {"required":{"label":"string","type":["literal","annotations"],"resource":"URI"},"optional":{"range":"TextRange","displayKind":"string","_meta":"object","annotationIds":["array","string"]},"tags":{"type":"annotations"}}
-MessageChatAttachment struct {"required":{"label":"string","type":["literal","chat"],"resource":"URI"},"optional":{"range":"TextRange","displayKind":"string","_meta":"object","endTurn":"string"},"tags":{"type":"chat"}}
-MessageAttachment union {"routes":{"object":{"tag":"type","cases":[["simple","SimpleMessageAttachment"],["embeddedResource","MessageEmbeddedResourceAttachment"],["resource","MessageResourceAttachment"],["annotations","MessageAnnotationsAttachment"],["chat","MessageChatAttachment"]],"unknown":["string"]}},"open":"always","unknown":"UnknownMessageAttachment"}
-UnknownMessageAttachment unknown {"union":"MessageAttachment"}
-ChatIsReadChangedAction struct {"required":{"type":["literal","chat/isReadChanged"],"isRead":"boolean"},"tags":{"type":"chat/isReadChanged"}}
-ChatIsArchivedChangedAction struct {"required":{"type":["literal","chat/isArchivedChanged"],"isArchived":"boolean"},"tags":{"type":"chat/isArchivedChanged"}}
-ChatMovableChangedAction struct {"required":{"type":["literal","chat/movableChanged"],"movable":"boolean"},"tags":{"type":"chat/movableChanged"}}
-ChatBackgroundWorkSetAction struct {"required":{"type":["literal","chat/backgroundWorkSet"],"work":"BackgroundWork"},"tags":{"type":"chat/backgroundWorkSet"}}
-ChatBackgroundWorkRemovedAction struct {"required":{"type":["literal","chat/backgroundWorkRemoved"],"id":"string"},"tags":{"type":"chat/backgroundWorkRemoved"}}
-ChatChangesetsChangedAction struct {"required":{"type":["literal","chat/changesetsChanged"]},"optional":{"changesets":["array","Changeset"]},"tags":{"type":"chat/changesetsChanged"}}
-ChatCanvasesChangedAction struct {"required":{"type":["literal","chat/canvasesChanged"]},"optional":{"canvases":["array","CanvasReference"]},"tags":{"type":"chat/canvasesChanged"}}
-ChatConfigChangedAction struct {"required":{"type":["literal","chat/configChanged"],"config":"object"},"optional":{"replace":"boolean"},"tags":{"type":"chat/configChanged"}}
-ChatMovedAction struct {"required":{"type":["literal","chat/moved"],"session":"URI"},"optional":{"provider":"string","schema":"SessionConfigSchema"},"tags":{"type":"chat/moved"}}
-ChatOriginKind enum {"open":"always"}
-SideChatSelection struct {"required":{"text":"string"},"optional":{"responsePartId":"string"}}
-ChatOriginUser struct {"required":{"kind":["literal","user"]},"tags":{"kind":"user"}}
-ChatOriginFork struct {"required":{"kind":["literal","fork"],"chat":"URI","turnId":"string"},"tags":{"kind":"fork"}}
-ChatOriginSideChat struct {"required":{"kind":["literal","sideChat"],"chat":"URI","turnId":"string"},"optional":{"selection":"SideChatSelection"},"tags":{"kind":"sideChat"}}
-ChatOriginTool struct {"required":{"kind":["literal","tool"],"chat":"URI","toolCallId":"string"},"tags":{"kind":"tool"}}
-ChatOrigin union {"routes":{"object":{"tag":"kind","cases":[["user","ChatOriginUser"],["fork","ChatOriginFork"],["sideChat","ChatOriginSideChat"],["tool","ChatOriginTool"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatOrigin"}
-UnknownChatOrigin unknown {"union":"ChatOrigin"}
-ChatInteractivity enum {}
-ChatSummary struct {"required":{"resource":"URI","title":"string","status":"SessionStatus","modifiedAt":"string"},"optional":{"activity":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"changes":"ChangesSummary","movable":"boolean","provider":"string"}}
-ChatState struct {"required":{"resource":"URI","title":"string","status":"SessionStatus","modifiedAt":"string","turns":["array","Turn"]},"optional":{"activity":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"turnsNextCursor":"string","activeTurn":"ActiveTurn","steeringMessage":"PendingMessage","queuedMessages":["array","PendingMessage"],"draft":"Message","_meta":"object","changes":"ChangesSummary","movable":"boolean","provider":"string","changesets":["array","Changeset"],"backgroundWork":["array","BackgroundWork"],"canvases":["array","CanvasReference"],"config":"ChatConfigState"}}
-ChatConfigState struct {"required":{"values":"object"},"optional":{"schema":"SessionConfigSchema"}}
-PendingMessageKind enum {}
-PendingMessage struct {"required":{"id":"string","message":"Message"},"optional":{"kind":"PendingMessageKind"}}
-TurnState enum {}
-Turn struct {"required":{"id":"string","message":"Message","responseParts":["array","ResponsePart"],"state":"TurnState"},"optional":{"startedAt":"string","duration":"number","usage":"UsageInfo"}}
-ActiveTurn struct {"required":{"id":"string","startedAt":"string","message":"Message","responseParts":["array","ResponsePart"]},"optional":{"usage":"UsageInfo"}}
-ResponsePartKind enum {"open":"always"}
-MarkdownResponsePart struct {"required":{"kind":["literal","markdown"],"id":"string","content":"string"},"tags":{"kind":"markdown"}}
-ResourceResponsePart struct {"required":{"uri":"URI","kind":["literal","contentRef"]},"optional":{"sizeHint":"number","contentType":"string","nonce":"string"},"tags":{"kind":"contentRef"}}
-ToolCallResponsePart struct {"required":{"kind":["literal","toolCall"],"toolCall":"ToolCallState"},"tags":{"kind":"toolCall"}}
-ReasoningResponsePart struct {"required":{"kind":["literal","reasoning"],"id":"string","content":"string"},"optional":{"startedAt":"string","duration":["checked","integer",[{"minimum":0}]]},"tags":{"kind":"reasoning"}}
-SystemNotificationResponsePart struct {"required":{"kind":["literal","systemNotification"],"content":"StringOrMarkdown"},"optional":{"_meta":"object"},"tags":{"kind":"systemNotification"}}
-InputRequestResponsePart struct {"required":{"kind":["literal","inputRequest"],"request":"ChatInputRequest"},"optional":{"response":"ChatInputResponseKind"},"tags":{"kind":"inputRequest"}}
-ErrorResponsePart struct {"required":{"kind":["literal","error"],"error":"ErrorInfo"},"optional":{"resumable":"boolean"},"tags":{"kind":"error"}}
-ResponsePart union {"routes":{"object":{"tag":"kind","cases":[["markdown","MarkdownResponsePart"],["contentRef","ResourceResponsePart"],["toolCall","ToolCallResponsePart"],["reasoning","ReasoningResponsePart"],["systemNotification","SystemNotificationResponsePart"],["inputRequest","InputRequestResponsePart"],["error","ErrorResponsePart"]],"unknown":["string"]}},"open":"always","unknown":"UnknownResponsePart"}
-UnknownResponsePart unknown {"union":"ResponsePart"}
-ChatToolCallStartAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallStart"],"toolName":"string","displayName":"string"},"optional":{"_meta":"object","intention":"string","contributor":"ToolCallContributor"},"tags":{"type":"chat/toolCallStart"}}
-ChatToolCallDeltaAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallDelta"]},"optional":{"_meta":"object","content":"string","invocationMessage":"StringOrMarkdown"},"tags":{"type":"chat/toolCallDelta"}}
-ChatToolCallReadyAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallReady"],"invocationMessage":"StringOrMarkdown"},"optional":{"_meta":"object","contributor":"ToolCallContributor","intention":"string","toolInput":"ToolInput","confirmationTitle":"StringOrMarkdown","riskAssessment":"ToolCallRiskAssessment","edits":"FileEditCollection","editable":"boolean","confirmed":"ToolCallConfirmationReason","options":["array","ConfirmationOption"]},"tags":{"type":"chat/toolCallReady"}}
-ChatToolCallApprovedAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallConfirmed"],"approved":["literal",true],"confirmed":"ToolCallConfirmationReason"},"optional":{"_meta":"object","editedToolInput":"string","selectedOptionId":"string"},"tags":{"type":"chat/toolCallConfirmed","approved":true}}
-ChatToolCallDeniedAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallConfirmed"],"approved":["literal",false],"reason":["subset","ToolCallCancellationReason",["denied","skipped"]]},"optional":{"_meta":"object","userSuggestion":"Message","reasonMessage":"StringOrMarkdown","selectedOptionId":"string"},"tags":{"type":"chat/toolCallConfirmed","approved":false}}
-ChatToolCallConfirmedAction union {"routes":{"object":{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}}}
-ChatToolCallCompleteAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallComplete"],"result":"ToolCallResult"},"optional":{"_meta":"object","requiresResultConfirmation":"boolean"},"tags":{"type":"chat/toolCallComplete"}}
-ChatToolCallResultConfirmedAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallResultConfirmed"],"approved":"boolean"},"optional":{"_meta":"object"},"tags":{"type":"chat/toolCallResultConfirmed"}}
-ChatToolCallContentChangedAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallContentChanged"],"content":["array","ToolResultContent"]},"optional":{"_meta":"object"},"tags":{"type":"chat/toolCallContentChanged"}}
-ChatToolCallAuthRequiredAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallAuthRequired"],"auth":"McpAuthRequirement"},"optional":{"_meta":"object"},"tags":{"type":"chat/toolCallAuthRequired"}}
-ChatToolCallAuthResolvedAction struct {"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallAuthResolved"]},"optional":{"_meta":"object"},"tags":{"type":"chat/toolCallAuthResolved"}}
-ToolCallStatus enum {"open":"always"}
-ToolCallConfirmationReason enum {"open":"always"}
-ToolCallCancellationReason enum {}
-ToolCallRiskAssessmentKind enum {"open":"always"}
-ToolCallRiskAssessmentStatus enum {"open":"always"}
-ToolCallRiskAssessmentLoadingState struct {"required":{"kind":"ToolCallRiskAssessmentKind","status":["literal","loading"]},"tags":{"status":"loading"}}
-ToolCallRiskAssessmentCompleteState struct {"required":{"kind":"ToolCallRiskAssessmentKind","status":["literal","complete"],"reason":"StringOrMarkdown","safety":["checked","number",[{"format":"float"}]]},"tags":{"status":"complete"}}
-ToolCallRiskAssessment union {"routes":{"object":{"tag":"status","cases":[["loading","ToolCallRiskAssessmentLoadingState"],["complete","ToolCallRiskAssessmentCompleteState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownToolCallRiskAssessment"}
-UnknownToolCallRiskAssessment unknown {"union":"ToolCallRiskAssessment"}
-ConfirmationOptionKind enum {"open":"always"}
-ConfirmationOption struct {"required":{"id":"string","label":"string","kind":"ConfirmationOptionKind"},"optional":{"group":"number"}}
-ToolCallContributorKind enum {"open":"always"}
-ToolCallClientContributor struct {"required":{"kind":["literal","client"],"clientId":"string"},"tags":{"kind":"client"}}
-ToolCallMcpContributor struct {"required":{"kind":["literal","mcp"],"customizationId":"string"},"tags":{"kind":"mcp"}}
-ToolCallContributor union {"routes":{"object":{"tag":"kind","cases":[["client","ToolCallClientContributor"],["mcp","ToolCallMcpContributor"]],"unknown":["string"]}},"open":"always","unknown":"UnknownToolCallContributor"}
-UnknownToolCallContributor unknown {"union":"ToolCallContributor"}
-ToolInput union {"routes":{"string":"string","object":"ContentRef"}}
-ToolCallResultError struct {"required":{"message":"string"},"optional":{"code":"string"}}
-ToolCallResult struct {"required":{"success":"boolean","pastTenseMessage":"StringOrMarkdown"},"optional":{"content":["array","ToolResultContent"],"structuredContent":"object","error":"ToolCallResultError","resultMetadata":"object"}}
-ToolCallStreamingState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","status":["literal","streaming"]},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","partialInput":"string","invocationMessage":"StringOrMarkdown"},"tags":{"status":"streaming"}}
-ToolCallPendingConfirmationState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","status":["literal","pending-confirmation"]},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","confirmationTitle":"StringOrMarkdown","riskAssessment":"ToolCallRiskAssessment","edits":"FileEditCollection","editable":"boolean","options":["array","ConfirmationOption"]},"tags":{"status":"pending-confirmation"}}
-ToolCallRunningState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","running"]},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","selectedOption":"ConfirmationOption","content":["array","ToolResultContent"]},"tags":{"status":"running"}}
-ToolCallAuthRequiredState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","contributor":"ToolCallMcpContributor","invocationMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","auth-required"],"auth":"McpAuthRequirement"},"optional":{"intention":"string","_meta":"object","toolInput":"ToolInput","selectedOption":"ConfirmationOption","content":["array","ToolResultContent"]},"tags":{"status":"auth-required"}}
-ToolCallPendingResultConfirmationState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","success":"boolean","pastTenseMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","pending-result-confirmation"]},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","content":["array","ToolResultContent"],"structuredContent":"object","error":"ToolCallResultError","selectedOption":"ConfirmationOption","resultMetadata":"object"},"tags":{"status":"pending-result-confirmation"}}
-ToolCallCompletedState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","success":"boolean","pastTenseMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","completed"]},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","content":["array","ToolResultContent"],"structuredContent":"object","error":"ToolCallResultError","selectedOption":"ConfirmationOption","resultMetadata":"object"},"tags":{"status":"completed"}}
-ToolCallCancelledState struct {"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","status":["literal","cancelled"],"reason":"ToolCallCancellationReason"},"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","reasonMessage":"StringOrMarkdown","userSuggestion":"Message","selectedOption":"ConfirmationOption"},"tags":{"status":"cancelled"}}
-ToolCallState union {"routes":{"object":{"tag":"status","cases":[["streaming","ToolCallStreamingState"],["pending-confirmation","ToolCallPendingConfirmationState"],["running","ToolCallRunningState"],["auth-required","ToolCallAuthRequiredState"],["pending-result-confirmation","ToolCallPendingResultConfirmationState"],["completed","ToolCallCompletedState"],["cancelled","ToolCallCancelledState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownToolCallState"}
-UnknownToolCallState unknown {"union":"ToolCallState"}
-ToolCallConfirmationState union {"routes":{"object":{"tag":"status","cases":[["pending-confirmation","ToolCallPendingConfirmationState"],["pending-result-confirmation","ToolCallPendingResultConfirmationState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownToolCallConfirmationState"}
-UnknownToolCallConfirmationState unknown {"union":"ToolCallConfirmationState"}
-ToolResultContentType enum {"open":"always"}
-ToolResultTextContent struct {"required":{"type":["literal","text"],"text":"string"},"tags":{"type":"text"}}
-ToolResultEmbeddedResourceContent struct {"required":{"type":["literal","embeddedResource"],"data":"string","contentType":"string"},"tags":{"type":"embeddedResource"}}
-ToolResultResourceContent struct {"required":{"uri":"URI","type":["literal","resource"]},"optional":{"sizeHint":"number","contentType":"string","nonce":"string"},"tags":{"type":"resource"}}
-ToolResultFileEditContent struct {"required":{"type":["literal","fileEdit"]},"optional":{"before":"FileEditSide","after":"FileEditSide","diff":"FileEditDiffStats"},"tags":{"type":"fileEdit"}}
-ToolResultTerminalContent struct {"required":{"type":["literal","terminal"],"resource":"URI","title":"string"},"optional":{"isPty":"boolean","result":"TerminalCommandResult"},"tags":{"type":"terminal"}}
-TerminalCommandResult struct {"optional":{"exitCode":"number","preview":"string","truncated":"boolean"}}
-ToolResultSubagentContent struct {"required":{"type":["literal","subagent"],"resource":"URI","title":"string"},"optional":{"agentName":"string","description":"string"},"tags":{"type":"subagent"}}
-ToolResultContent union {"routes":{"object":{"tag":"type","cases":[["text","ToolResultTextContent"],["embeddedResource","ToolResultEmbeddedResourceContent"],["resource","ToolResultResourceContent"],["fileEdit","ToolResultFileEditContent"],["terminal","ToolResultTerminalContent"],["subagent","ToolResultSubagentContent"]],"unknown":["string"]}},"open":"always","unknown":"UnknownToolResultContent"}
-UnknownToolResultContent unknown {"union":"ToolResultContent"}
+ChatTurnStartedAction struct	"required":{"turnId":"string","type":["literal","chat/turnStarted"],"startedAt":"string","message":"Message"}	"optional":{"_meta":"object","queuedMessageId":"string"}	"tags":{"type":"chat/turnStarted"}
+ChatResponsePartAction struct	"required":{"turnId":"string","type":["literal","chat/responsePart"],"part":"ResponsePart"}	#eca38940	"tags":{"type":"chat/responsePart"}
+ChatDeltaAction struct	"required":{"turnId":"string","type":["literal","chat/delta"],"partId":"string","content":"string"}	#eca38940	"tags":{"type":"chat/delta"}
+ChatReasoningAction struct	"required":{"turnId":"string","type":["literal","chat/reasoning"],"partId":"string","content":"string"}	"optional":{"_meta":"object","startedAt":"string","duration":["checked","integer",[{"minimum":0}]]}	"tags":{"type":"chat/reasoning"}
+ChatUsageAction struct	"required":{"turnId":"string","type":["literal","chat/usage"],"usage":"UsageInfo"}	#eca38940	"tags":{"type":"chat/usage"}
+ChatTurnCompleteAction struct	"required":{"turnId":"string","duration":"number","type":["literal","chat/turnComplete"]}	#eca38940	"tags":{"type":"chat/turnComplete"}
+ChatTurnCancelledAction struct	"required":{"turnId":"string","duration":"number","type":["literal","chat/turnCancelled"]}	#eca38940	"tags":{"type":"chat/turnCancelled"}
+ChatErrorAction struct	"required":{"turnId":"string","duration":"number","type":["literal","chat/error"],"part":"ErrorResponsePart"}	#eca38940	"tags":{"type":"chat/error"}
+ChatTurnResumeAction struct	"required":{"type":["literal","chat/turnResume"],"turnId":"string"}	"tags":{"type":"chat/turnResume"}
+ChatActivityChangedAction struct	"required":{"type":["literal","chat/activityChanged"]}	#83999051	"tags":{"type":"chat/activityChanged"}
+ChatWorkingDirectorySetAction struct	"required":{"type":["literal","chat/workingDirectorySet"],"directory":"URI"}	"tags":{"type":"chat/workingDirectorySet"}
+ChatWorkingDirectoryRemovedAction struct	"required":{"type":["literal","chat/workingDirectoryRemoved"],"directory":"URI"}	"tags":{"type":"chat/workingDirectoryRemoved"}
+ChatTruncatedAction struct	"required":{"type":["literal","chat/truncated"]}	"optional":{"turnId":"string"}	"tags":{"type":"chat/truncated"}
+ChatTurnsLoadedAction struct	"required":{"type":["literal","chat/turnsLoaded"],"turns":["array","Turn"]}	"optional":{"turnsNextCursor":"string"}	"tags":{"type":"chat/turnsLoaded"}
+ChatPendingMessageSetAction struct	"required":{"type":["literal","chat/pendingMessageSet"],"kind":"PendingMessageKind","id":"string","message":"Message"}	"tags":{"type":"chat/pendingMessageSet"}
+ChatPendingMessageRemovedAction struct	"required":{"type":["literal","chat/pendingMessageRemoved"],"kind":"PendingMessageKind","id":"string"}	"tags":{"type":"chat/pendingMessageRemoved"}
+ChatQueuedMessagesReorderedAction struct	"required":{"type":["literal","chat/queuedMessagesReordered"],"order":["array","string"]}	"tags":{"type":"chat/queuedMessagesReordered"}
+ChatDraftChangedAction struct	"required":{"type":["literal","chat/draftChanged"]}	"optional":{"draft":"Message"}	"tags":{"type":"chat/draftChanged"}
+ChatInputRequestedAction struct	"required":{"type":["literal","chat/inputRequested"],"request":"ChatInputRequest"}	"tags":{"type":"chat/inputRequested"}
+ChatInputAnswerChangedAction struct	"required":{"type":["literal","chat/inputAnswerChanged"],"requestId":"string","questionId":"string"}	"optional":{"answer":"ChatInputAnswer"}	"tags":{"type":"chat/inputAnswerChanged"}
+ChatInputCompletedAction struct	"required":{"type":["literal","chat/inputCompleted"],"requestId":"string","response":"ChatInputResponseKind"}	"optional":{"answers":["map","ChatInputAnswer"]}	"tags":{"type":"chat/inputCompleted"}
+ChatAction union	"routes":{"object":{"tag":"type","cases":[["chat/toolCallStart","ChatToolCallStartAction"],["chat/toolCallDelta","ChatToolCallDeltaAction"],["chat/toolCallReady","ChatToolCallReadyAction"],["chat/toolCallConfirmed",{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}],["chat/toolCallComplete","ChatToolCallCompleteAction"],["chat/toolCallResultConfirmed","ChatToolCallResultConfirmedAction"],["chat/toolCallContentChanged","ChatToolCallContentChangedAction"],["chat/toolCallAuthRequired","ChatToolCallAuthRequiredAction"],["chat/toolCallAuthResolved","ChatToolCallAuthResolvedAction"],["chat/turnStarted","ChatTurnStartedAction"],["chat/responsePart","ChatResponsePartAction"],["chat/delta","ChatDeltaAction"],["chat/reasoning","ChatReasoningAction"],["chat/usage","ChatUsageAction"],["chat/turnComplete","ChatTurnCompleteAction"],["chat/turnCancelled","ChatTurnCancelledAction"],["chat/error","ChatErrorAction"],["chat/turnResume","ChatTurnResumeAction"],["chat/activityChanged","ChatActivityChangedAction"],["chat/workingDirectorySet","ChatWorkingDirectorySetAction"],["chat/workingDirectoryRemoved","ChatWorkingDirectoryRemovedAction"],["chat/truncated","ChatTruncatedAction"],["chat/turnsLoaded","ChatTurnsLoadedAction"],["chat/pendingMessageSet","ChatPendingMessageSetAction"],["chat/pendingMessageRemoved","ChatPendingMessageRemovedAction"],["chat/queuedMessagesReordered","ChatQueuedMessagesReorderedAction"],["chat/draftChanged","ChatDraftChangedAction"],["chat/inputRequested","ChatInputRequestedAction"],["chat/inputAnswerChanged","ChatInputAnswerChangedAction"],["chat/inputCompleted","ChatInputCompletedAction"],["chat/isReadChanged","ChatIsReadChangedAction"],["chat/isArchivedChanged","ChatIsArchivedChangedAction"],["chat/movableChanged","ChatMovableChangedAction"],["chat/backgroundWorkSet","ChatBackgroundWorkSetAction"],["chat/backgroundWorkRemoved","ChatBackgroundWorkRemovedAction"],["chat/changesetsChanged","ChatChangesetsChangedAction"],["chat/canvasesChanged","ChatCanvasesChangedAction"],["chat/configChanged","ChatConfigChangedAction"],["chat/moved","ChatMovedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatAction"
+UnknownChatAction unknown	"union":"ChatAction"
+BackgroundWorkKind enum	"open":"always"
+BackgroundShellWork struct	"required":{"id":"string","label":"string","startedAt":"string","kind":["literal","shell"],"command":"string"}	"optional":{"_meta":"object","terminal":"URI"}	"tags":{"kind":"shell"}
+BackgroundSubagentWork struct	"required":{"id":"string","label":"string","startedAt":"string","kind":["literal","subagent"],"chat":"URI"}	#eca38940	"tags":{"kind":"subagent"}
+BackgroundWork union	"routes":{"object":{"tag":"kind","cases":[["shell","BackgroundShellWork"],["subagent","BackgroundSubagentWork"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownBackgroundWork"
+UnknownBackgroundWork unknown	"union":"BackgroundWork"
+ChatSourceKind enum	"open":"always"
+ForkChatSource struct	#df9d1a3f	"tags":{"kind":"fork"}
+SideChatSource struct	#f6e90949	#fe60f976	#c16bc1ed
+ChatSource union	"routes":{"object":{"tag":"kind","cases":[["fork","ForkChatSource"],["sideChat","SideChatSource"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatSource"
+UnknownChatSource unknown	"union":"ChatSource"
+CreateChatParams struct	"required":{"channel":"URI","chat":"URI"}	"optional":{"_meta":"object","initialMessage":"Message","source":"ChatSource","workingDirectories":["array","URI"],"title":"string","provider":"string"}
+DisposeChatParams struct	#583ca769	#eca38940
+ChatMoveDestinationKind enum	"open":"always"
+ChatMoveToSessionDestination struct	"required":{"kind":["literal","session"],"session":"URI"}	"optional":{"after":"URI"}	#2f209e7a
+ChatMoveToNewSessionDestination struct	#195ce554	#3dc3d45b
+ChatMoveDestination union	"routes":{"object":{"tag":"kind","cases":[["session","ChatMoveToSessionDestination"],["newSession","ChatMoveToNewSessionDestination"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatMoveDestination"
+UnknownChatMoveDestination unknown	"union":"ChatMoveDestination"
+MoveChatParams struct	"required":{"channel":"URI","destination":"ChatMoveDestination"}	#eca38940
+MoveChatResult struct	#fda71a32
+ChatInputRequest struct	#cd148502	"optional":{"message":"string","url":"URI","questions":["array","ChatInputQuestion"],"answers":["map","ChatInputAnswer"]}
+ChatInputResponseKind enum
+ChatInputQuestionKind enum	"open":"always"
+ChatInputOption struct	"required":{"id":"string","label":"string"}	"optional":{"description":"string","recommended":"boolean"}
+ChatInputTextQuestion struct	"required":{"id":"string","message":"string","kind":["literal","text"]}	"optional":{"title":"string","required":"boolean","format":"string","min":"number","max":"number","defaultValue":"string"}	"tags":{"kind":"text"}
+ChatInputNumberQuestion struct	"required":{"id":"string","message":"string","kind":["subset","ChatInputQuestionKind",["number","integer"]]}	"optional":{"title":"string","required":"boolean","min":"number:float","max":"number:float","defaultValue":"number:float"}
+ChatInputBooleanQuestion struct	"required":{"id":"string","message":"string","kind":["literal","boolean"]}	"optional":{"title":"string","required":"boolean","defaultValue":"boolean"}	#728a0846
+ChatInputSingleSelectQuestion struct	"required":{"id":"string","message":"string","kind":["literal","single-select"],"options":["array","ChatInputOption"]}	"optional":{"title":"string","required":"boolean","allowFreeformInput":"boolean"}	"tags":{"kind":"single-select"}
+ChatInputMultiSelectQuestion struct	"required":{"id":"string","message":"string","kind":["literal","multi-select"],"options":["array","ChatInputOption"]}	"optional":{"title":"string","required":"boolean","allowFreeformInput":"boolean","min":"number","max":"number"}	"tags":{"kind":"multi-select"}
+ChatInputQuestion union	"routes":{"object":{"tag":"kind","cases":[["text","ChatInputTextQuestion"],["number","ChatInputNumberQuestion"],["integer","ChatInputNumberQuestion"],["boolean","ChatInputBooleanQuestion"],["single-select","ChatInputSingleSelectQuestion"],["multi-select","ChatInputMultiSelectQuestion"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatInputQuestion"
+UnknownChatInputQuestion unknown	"union":"ChatInputQuestion"
+ChatInputAnswerValueKind enum	"open":"always"
+ChatInputTextAnswerValue struct	"required":{"kind":["literal","text"],"value":"string"}	"tags":{"kind":"text"}
+ChatInputNumberAnswerValue struct	"required":{"kind":["literal","number"],"value":"number:float"}	"tags":{"kind":"number"}
+ChatInputBooleanAnswerValue struct	"required":{"kind":["literal","boolean"],"value":"boolean"}	#728a0846
+ChatInputSelectedAnswerValue struct	"required":{"kind":["literal","selected"],"value":"string"}	#cb87ecc0	"tags":{"kind":"selected"}
+ChatInputSelectedManyAnswerValue struct	"required":{"kind":["literal","selected-many"],"value":["array","string"]}	#cb87ecc0	"tags":{"kind":"selected-many"}
+ChatInputAnswerValue union	"routes":{"object":{"tag":"kind","cases":[["text","ChatInputTextAnswerValue"],["number","ChatInputNumberAnswerValue"],["boolean","ChatInputBooleanAnswerValue"],["selected","ChatInputSelectedAnswerValue"],["selected-many","ChatInputSelectedManyAnswerValue"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatInputAnswerValue"
+UnknownChatInputAnswerValue unknown	"union":"ChatInputAnswerValue"
+ChatInputAnswerState enum
+ChatInputAnswered struct	"required":{"state":["subset","ChatInputAnswerState",["draft","submitted"]],"value":"ChatInputAnswerValue"}
+ChatInputSkipped struct	"required":{"state":["literal","skipped"]}	#cb87ecc0	"tags":{"state":"skipped"}
+ChatInputAnswer union	"routes":{"object":{"tag":"state","cases":[["draft","§ed"],["submitted","§ed"],["skipped","ChatInputSkipped"]]}}
+MessageKind enum	"open":"always"
+MessageOrigin struct	"required":{"kind":"MessageKind"}
+Message struct	"required":{"text":"string","origin":"§Origin"}	"optional":{"attachments":["array","§Attachment"],"model":"ModelSelection","agent":"AgentSelection","_meta":"object"}
+MessageAttachmentKind enum	"open":"always"
+MessageAttachmentBase struct	"required":{"label":"string"}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object"}
+SimpleMessageAttachment struct	"required":{"label":"string","type":["literal","simple"]}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object","modelRepresentation":"string"}	"tags":{"type":"simple"}
+MessageEmbeddedResourceAttachment struct	"required":{"label":"string","type":["literal","embeddedResource"],"data":"string","contentType":"string"}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object","selection":"TextSelection"}	#887461bd
+MessageResourceAttachment struct	"required":{"label":"string","uri":"URI","type":["literal","resource"]}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object","sizeHint":"number","contentType":"string","nonce":"string","selection":"TextSelection"}	#56e7a69e
+MessageAnnotationsAttachment struct	"required":{"label":"string","type":["literal","annotations"],"resource":"URI"}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object","annotationIds":["array","string"]}	"tags":{"type":"annotations"}
+MessageChatAttachment struct	"required":{"label":"string","type":["literal","chat"],"resource":"URI"}	"optional":{"range":"TextRange","displayKind":"string","_meta":"object","endTurn":"string"}	"tags":{"type":"chat"}
+MessageAttachment union	"routes":{"object":{"tag":"type","cases":[["simple","SimpleMessageAttachment"],["embeddedResource","MessageEmbeddedResourceAttachment"],["resource","MessageResourceAttachment"],["annotations","MessageAnnotationsAttachment"],["chat","MessageChatAttachment"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownMessageAttachment"
+UnknownMessageAttachment unknown	"union":"MessageAttachment"
+ChatIsReadChangedAction struct	"required":{"type":["literal","chat/isReadChanged"],"isRead":"boolean"}	"tags":{"type":"chat/isReadChanged"}
+ChatIsArchivedChangedAction struct	"required":{"type":["literal","chat/isArchivedChanged"],"isArchived":"boolean"}	"tags":{"type":"chat/isArchivedChanged"}
+ChatMovableChangedAction struct	"required":{"type":["literal","chat/movableChanged"],"movable":"boolean"}	"tags":{"type":"chat/movableChanged"}
+ChatBackgroundWorkSetAction struct	"required":{"type":["literal","chat/backgroundWorkSet"],"work":"BackgroundWork"}	"tags":{"type":"chat/backgroundWorkSet"}
+ChatBackgroundWorkRemovedAction struct	"required":{"type":["literal","chat/backgroundWorkRemoved"],"id":"string"}	"tags":{"type":"chat/backgroundWorkRemoved"}
+ChatChangesetsChangedAction struct	"required":{"type":["literal","chat/changesetsChanged"]}	#5c69e8c7	"tags":{"type":"chat/changesetsChanged"}
+ChatCanvasesChangedAction struct	"required":{"type":["literal","chat/canvasesChanged"]}	"optional":{"canvases":["array","CanvasReference"]}	"tags":{"type":"chat/canvasesChanged"}
+ChatConfigChangedAction struct	"required":{"type":["literal","chat/configChanged"],"config":"object"}	#06010ecb	"tags":{"type":"chat/configChanged"}
+ChatMovedAction struct	"required":{"type":["literal","chat/moved"],"session":"URI"}	"optional":{"provider":"string","schema":"SessionConfigSchema"}	"tags":{"type":"chat/moved"}
+ChatOriginKind enum	"open":"always"
+SideChatSelection struct	"required":{"text":"string"}	"optional":{"responsePartId":"string"}
+ChatOriginUser struct	"required":{"kind":["literal","user"]}	"tags":{"kind":"user"}
+ChatOriginFork struct	#df9d1a3f	"tags":{"kind":"fork"}
+ChatOriginSideChat struct	#f6e90949	#fe60f976	#c16bc1ed
+ChatOriginTool struct	"required":{"kind":["literal","tool"],"chat":"URI","toolCallId":"string"}	"tags":{"kind":"tool"}
+ChatOrigin union	"routes":{"object":{"tag":"kind","cases":[["user","§User"],["fork","§Fork"],["sideChat","§SideChat"],["tool","§Tool"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatOrigin"
+UnknownChatOrigin unknown	"union":"ChatOrigin"
+ChatInteractivity enum
+ChatSummary struct	"required":{"resource":"URI","title":"string","status":"SessionStatus","modifiedAt":"string"}	"optional":{"activity":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"changes":"ChangesSummary","movable":"boolean","provider":"string"}
+ChatState struct	"required":{"resource":"URI","title":"string","status":"SessionStatus","modifiedAt":"string","turns":["array","Turn"]}	"optional":{"activity":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"turnsNextCursor":"string","activeTurn":"ActiveTurn","steeringMessage":"PendingMessage","queuedMessages":["array","PendingMessage"],"draft":"Message","_meta":"object","changes":"ChangesSummary","movable":"boolean","provider":"string","changesets":["array","Changeset"],"backgroundWork":["array","BackgroundWork"],"canvases":["array","CanvasReference"],"config":"ChatConfigState"}
+ChatConfigState struct	"required":{"values":"object"}	"optional":{"schema":"SessionConfigSchema"}
+PendingMessageKind enum
+PendingMessage struct	"required":{"id":"string","message":"Message"}	"optional":{"kind":"§Kind"}
+TurnState enum
+Turn struct	"required":{"id":"string","message":"Message","responseParts":["array","ResponsePart"],"state":"§State"}	"optional":{"startedAt":"string","duration":"number","usage":"UsageInfo"}
+ActiveTurn struct	"required":{"id":"string","startedAt":"string","message":"Message","responseParts":["array","ResponsePart"]}	#b9ba8d92
+ResponsePartKind enum	"open":"always"
+MarkdownResponsePart struct	"required":{"kind":["literal","markdown"],"id":"string","content":"string"}	"tags":{"kind":"markdown"}
+ResourceResponsePart struct	"required":{"uri":"URI","kind":["literal","contentRef"]}	#00505428	"tags":{"kind":"contentRef"}
+ToolCallResponsePart struct	"required":{"kind":["literal","toolCall"],"toolCall":"ToolCallState"}	"tags":{"kind":"toolCall"}
+ReasoningResponsePart struct	"required":{"kind":["literal","reasoning"],"id":"string","content":"string"}	"optional":{"startedAt":"string","duration":["checked","integer",[{"minimum":0}]]}	"tags":{"kind":"reasoning"}
+SystemNotificationResponsePart struct	"required":{"kind":["literal","systemNotification"],"content":"StringOrMarkdown"}	#eca38940	"tags":{"kind":"systemNotification"}
+InputRequestResponsePart struct	"required":{"kind":["literal","inputRequest"],"request":"ChatInputRequest"}	"optional":{"response":"ChatInputResponseKind"}	"tags":{"kind":"inputRequest"}
+ErrorResponsePart struct	#9c4ed997	"optional":{"resumable":"boolean"}	"tags":{"kind":"error"}
+ResponsePart union	"routes":{"object":{"tag":"kind","cases":[["markdown","MarkdownResponsePart"],["contentRef","ResourceResponsePart"],["toolCall","ToolCallResponsePart"],["reasoning","ReasoningResponsePart"],["systemNotification","SystemNotificationResponsePart"],["inputRequest","InputRequestResponsePart"],["error","ErrorResponsePart"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownResponsePart"
+UnknownResponsePart unknown	"union":"ResponsePart"
+ChatToolCallStartAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallStart"],"toolName":"string","displayName":"string"}	"optional":{"_meta":"object","intention":"string","contributor":"ToolCallContributor"}	"tags":{"type":"chat/toolCallStart"}
+ChatToolCallDeltaAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallDelta"]}	"optional":{"_meta":"object","content":"string","invocationMessage":"StringOrMarkdown"}	"tags":{"type":"chat/toolCallDelta"}
+ChatToolCallReadyAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallReady"],"invocationMessage":"StringOrMarkdown"}	"optional":{"_meta":"object","contributor":"ToolCallContributor","intention":"string","toolInput":"ToolInput","confirmationTitle":"StringOrMarkdown","riskAssessment":"ToolCallRiskAssessment","edits":"FileEditCollection","editable":"boolean","confirmed":"ToolCallConfirmationReason","options":["array","ConfirmationOption"]}	"tags":{"type":"chat/toolCallReady"}
+ChatToolCallApprovedAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallConfirmed"],"approved":["literal",true],"confirmed":"ToolCallConfirmationReason"}	"optional":{"_meta":"object","editedToolInput":"string","selectedOptionId":"string"}	"tags":{"type":"chat/toolCallConfirmed","approved":true}
+ChatToolCallDeniedAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallConfirmed"],"approved":["literal",false],"reason":["subset","ToolCallCancellationReason",["denied","skipped"]]}	"optional":{"_meta":"object","userSuggestion":"Message","reasonMessage":"StringOrMarkdown","selectedOptionId":"string"}	"tags":{"type":"chat/toolCallConfirmed","approved":false}
+ChatToolCallConfirmedAction union	"routes":{"object":{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}}
+ChatToolCallCompleteAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallComplete"],"result":"ToolCallResult"}	"optional":{"_meta":"object","requiresResultConfirmation":"boolean"}	"tags":{"type":"chat/toolCallComplete"}
+ChatToolCallResultConfirmedAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallResultConfirmed"],"approved":"boolean"}	#eca38940	"tags":{"type":"chat/toolCallResultConfirmed"}
+ChatToolCallContentChangedAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallContentChanged"],"content":["array","ToolResultContent"]}	#eca38940	"tags":{"type":"chat/toolCallContentChanged"}
+ChatToolCallAuthRequiredAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallAuthRequired"],"auth":"McpAuthRequirement"}	#eca38940	"tags":{"type":"chat/toolCallAuthRequired"}
+ChatToolCallAuthResolvedAction struct	"required":{"turnId":"string","toolCallId":"string","type":["literal","chat/toolCallAuthResolved"]}	#eca38940	"tags":{"type":"chat/toolCallAuthResolved"}
+ToolCallStatus enum	"open":"always"
+ToolCallConfirmationReason enum	"open":"always"
+ToolCallCancellationReason enum
+ToolCallRiskAssessmentKind enum	"open":"always"
+ToolCallRiskAssessmentStatus enum	"open":"always"
+ToolCallRiskAssessmentLoadingState struct	"required":{"kind":"ToolCallRiskAssessmentKind","status":["literal","loading"]}	#2686a2b1
+ToolCallRiskAssessmentCompleteState struct	"required":{"kind":"ToolCallRiskAssessmentKind","status":["literal","complete"],"reason":"StringOrMarkdown","safety":"number:float"}	"tags":{"status":"complete"}
+ToolCallRiskAssessment union	"routes":{"object":{"tag":"status","cases":[["loading","§LoadingState"],["complete","§CompleteState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownToolCallRiskAssessment"
+UnknownToolCallRiskAssessment unknown	"union":"ToolCallRiskAssessment"
+ConfirmationOptionKind enum	"open":"always"
+ConfirmationOption struct	"required":{"id":"string","label":"string","kind":"§Kind"}	"optional":{"group":"number"}
+ToolCallContributorKind enum	"open":"always"
+ToolCallClientContributor struct	#68ba0f5e	"tags":{"kind":"client"}
+ToolCallMcpContributor struct	"required":{"kind":["literal","mcp"],"customizationId":"string"}	"tags":{"kind":"mcp"}
+ToolCallContributor union	"routes":{"object":{"tag":"kind","cases":[["client","ToolCallClientContributor"],["mcp","ToolCallMcpContributor"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownToolCallContributor"
+UnknownToolCallContributor unknown	"union":"ToolCallContributor"
+ToolInput union	"routes":{"string":"string","object":"ContentRef"}
+ToolCallResultError struct	"required":{"message":"string"}	"optional":{"code":"string"}
+ToolCallResult struct	"required":{"success":"boolean","pastTenseMessage":"StringOrMarkdown"}	"optional":{"content":["array","ToolResultContent"],"structuredContent":"object","error":"§Error","resultMetadata":"object"}
+ToolCallStreamingState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","status":["literal","streaming"]}	"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","partialInput":"string","invocationMessage":"StringOrMarkdown"}	"tags":{"status":"streaming"}
+ToolCallPendingConfirmationState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","status":["literal","pending-confirmation"]}	"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","confirmationTitle":"StringOrMarkdown","riskAssessment":"ToolCallRiskAssessment","edits":"FileEditCollection","editable":"boolean","options":["array","ConfirmationOption"]}	"tags":{"status":"pending-confirmation"}
+ToolCallRunningState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","running"]}	"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","selectedOption":"ConfirmationOption","content":["array","ToolResultContent"]}	#f82c453e
+ToolCallAuthRequiredState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","contributor":"ToolCallMcpContributor","invocationMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","auth-required"],"auth":"McpAuthRequirement"}	"optional":{"intention":"string","_meta":"object","toolInput":"ToolInput","selectedOption":"ConfirmationOption","content":["array","ToolResultContent"]}	"tags":{"status":"auth-required"}
+ToolCallPendingResultConfirmationState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","success":"boolean","pastTenseMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","pending-result-confirmation"]}	#4cb67847	"tags":{"status":"pending-result-confirmation"}
+ToolCallCompletedState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","success":"boolean","pastTenseMessage":"StringOrMarkdown","confirmed":"ToolCallConfirmationReason","status":["literal","completed"]}	#4cb67847	#8a6fd0ab
+ToolCallCancelledState struct	"required":{"toolCallId":"string","toolName":"string","displayName":"string","invocationMessage":"StringOrMarkdown","status":["literal","cancelled"],"reason":"ToolCallCancellationReason"}	"optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","reasonMessage":"StringOrMarkdown","userSuggestion":"Message","selectedOption":"ConfirmationOption"}	#bd18224d
+ToolCallState union	"routes":{"object":{"tag":"status","cases":[["streaming","ToolCallStreamingState"],["pending-confirmation","ToolCallPendingConfirmationState"],["running","ToolCallRunningState"],["auth-required","ToolCallAuthRequiredState"],["pending-result-confirmation","ToolCallPendingResultConfirmationState"],["completed","ToolCallCompletedState"],["cancelled","ToolCallCancelledState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownToolCallState"
+UnknownToolCallState unknown	"union":"ToolCallState"
+ToolCallConfirmationState union	"routes":{"object":{"tag":"status","cases":[["pending-confirmation","ToolCallPendingConfirmationState"],["pending-result-confirmation","ToolCallPendingResultConfirmationState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownToolCallConfirmationState"
+UnknownToolCallConfirmationState unknown	"union":"ToolCallConfirmationState"
+ToolResultContentType enum	"open":"always"
+ToolResultTextContent struct	"required":{"type":["literal","text"],"text":"string"}	"tags":{"type":"text"}
+ToolResultEmbeddedResourceContent struct	"required":{"type":["literal","embeddedResource"],"data":"string","contentType":"string"}	#887461bd
+ToolResultResourceContent struct	"required":{"uri":"URI","type":["literal","resource"]}	#00505428	#56e7a69e
+ToolResultFileEditContent struct	"required":{"type":["literal","fileEdit"]}	"optional":{"before":"FileEditSide","after":"FileEditSide","diff":"FileEditDiffStats"}	"tags":{"type":"fileEdit"}
+ToolResultTerminalContent struct	"required":{"type":["literal","terminal"],"resource":"URI","title":"string"}	"optional":{"isPty":"boolean","result":"TerminalCommandResult"}	"tags":{"type":"terminal"}
+TerminalCommandResult struct	"optional":{"exitCode":"number","preview":"string","truncated":"boolean"}
+ToolResultSubagentContent struct	"required":{"type":["literal","subagent"],"resource":"URI","title":"string"}	"optional":{"agentName":"string","description":"string"}	"tags":{"type":"subagent"}
+ToolResultContent union	"routes":{"object":{"tag":"type","cases":[["text","ToolResultTextContent"],["embeddedResource","ToolResultEmbeddedResourceContent"],["resource","ToolResultResourceContent"],["fileEdit","ToolResultFileEditContent"],["terminal","ToolResultTerminalContent"],["subagent","ToolResultSubagentContent"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownToolResultContent"
+UnknownToolResultContent unknown	"union":"ToolResultContent"
 """,
     "chat_canvas": r"""
-CanvasStateChangedAction struct {"required":{"type":["literal","canvas/stateChanged"],"canvas":"ChatCanvasState"},"tags":{"type":"canvas/stateChanged"}}
-ChatCanvasAction union {"routes":{"object":{"tag":"type","cases":[["canvas/stateChanged","CanvasStateChangedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChatCanvasAction"}
-UnknownChatCanvasAction unknown {"union":"ChatCanvasAction"}
-CanvasReference struct {"required":{"resource":"URI"}}
-ChatCanvasState struct {"required":{"instanceId":"string","extensionId":"string","canvasId":"string"},"optional":{"extensionName":"string","title":"string","status":"string","url":"string","uri":"URI"}}
+CanvasStateChangedAction struct	"required":{"type":["literal","canvas/stateChanged"],"canvas":"ChatCanvasState"}	"tags":{"type":"canvas/stateChanged"}
+ChatCanvasAction union	"routes":{"object":{"tag":"type","cases":[["canvas/stateChanged","CanvasStateChangedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChatCanvasAction"
+UnknownChatCanvasAction unknown	"union":"ChatCanvasAction"
+CanvasReference struct	#36e5fa73
+ChatCanvasState struct	"required":{"instanceId":"string","extensionId":"string","canvasId":"string"}	"optional":{"extensionName":"string","title":"string","status":"string","url":"string","uri":"URI"}
 """,
     "common": r"""
-PROTOCOL_VERSION value {}
-SUPPORTED_PROTOCOL_VERSIONS value {}
-AhpErrorCodes enum {"open":"always"}
-JsonRpcErrorCodes enum {"open":"always"}
-ActionType enum {"open":"always"}
-StateAction union {"routes":{"object":{"tag":"type","cases":[["root/agentsChanged","RootAgentsChangedAction"],["root/activeSessionsChanged","RootActiveSessionsChangedAction"],["root/terminalsChanged","RootTerminalsChangedAction"],["root/configChanged","RootConfigChangedAction"],["session/ready","SessionReadyAction"],["session/creationFailed","SessionCreationFailedAction"],["session/chatAdded","SessionChatAddedAction"],["session/chatRemoved","SessionChatRemovedAction"],["session/chatUpdated","SessionChatUpdatedAction"],["session/defaultChatChanged","SessionDefaultChatChangedAction"],["session/titleChanged","SessionTitleChangedAction"],["session/isReadChanged","SessionIsReadChangedAction"],["session/isArchivedChanged","SessionIsArchivedChangedAction"],["session/activityChanged","SessionActivityChangedAction"],["session/changesetsChanged","SessionChangesetsChangedAction"],["session/serverToolsChanged","SessionServerToolsChangedAction"],["session/activeClientSet","SessionActiveClientSetAction"],["session/activeClientRemoved","SessionActiveClientRemovedAction"],["session/workingDirectorySet","SessionWorkingDirectorySetAction"],["session/workingDirectoryRemoved","SessionWorkingDirectoryRemovedAction"],["session/workingDirectoryReplaced","SessionWorkingDirectoryReplacedAction"],["session/inputNeededSet","SessionInputNeededSetAction"],["session/inputNeededRemoved","SessionInputNeededRemovedAction"],["session/customizationsChanged","SessionCustomizationsChangedAction"],["session/customizationToggled","SessionCustomizationToggledAction"],["session/customizationUpdated","SessionCustomizationUpdatedAction"],["session/customizationRemoved","SessionCustomizationRemovedAction"],["session/mcpServerStateChanged","SessionMcpServerStateChangedAction"],["session/mcpServerStartRequested","SessionMcpServerStartRequestedAction"],["session/mcpServerStopRequested","SessionMcpServerStopRequestedAction"],["session/configChanged","SessionConfigChangedAction"],["session/metaChanged","SessionMetaChangedAction"],["session/canvasSet","SessionCanvasSetAction"],["session/canvasRemoved","SessionCanvasRemovedAction"],["session/chatsReordered","SessionChatsReorderedAction"],["session/mcpServerBackgroundRequested","SessionMcpServerBackgroundRequestedAction"],["chat/toolCallStart","ChatToolCallStartAction"],["chat/toolCallDelta","ChatToolCallDeltaAction"],["chat/toolCallReady","ChatToolCallReadyAction"],["chat/toolCallConfirmed",{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}],["chat/toolCallComplete","ChatToolCallCompleteAction"],["chat/toolCallResultConfirmed","ChatToolCallResultConfirmedAction"],["chat/toolCallContentChanged","ChatToolCallContentChangedAction"],["chat/toolCallAuthRequired","ChatToolCallAuthRequiredAction"],["chat/toolCallAuthResolved","ChatToolCallAuthResolvedAction"],["chat/turnStarted","ChatTurnStartedAction"],["chat/responsePart","ChatResponsePartAction"],["chat/delta","ChatDeltaAction"],["chat/reasoning","ChatReasoningAction"],["chat/usage","ChatUsageAction"],["chat/turnComplete","ChatTurnCompleteAction"],["chat/turnCancelled","ChatTurnCancelledAction"],["chat/error","ChatErrorAction"],["chat/turnResume","ChatTurnResumeAction"],["chat/activityChanged","ChatActivityChangedAction"],["chat/workingDirectorySet","ChatWorkingDirectorySetAction"],["chat/workingDirectoryRemoved","ChatWorkingDirectoryRemovedAction"],["chat/truncated","ChatTruncatedAction"],["chat/turnsLoaded","ChatTurnsLoadedAction"],["chat/pendingMessageSet","ChatPendingMessageSetAction"],["chat/pendingMessageRemoved","ChatPendingMessageRemovedAction"],["chat/queuedMessagesReordered","ChatQueuedMessagesReorderedAction"],["chat/draftChanged","ChatDraftChangedAction"],["chat/inputRequested","ChatInputRequestedAction"],["chat/inputAnswerChanged","ChatInputAnswerChangedAction"],["chat/inputCompleted","ChatInputCompletedAction"],["chat/isReadChanged","ChatIsReadChangedAction"],["chat/isArchivedChanged","ChatIsArchivedChangedAction"],["chat/movableChanged","ChatMovableChangedAction"],["chat/backgroundWorkSet","ChatBackgroundWorkSetAction"],["chat/backgroundWorkRemoved","ChatBackgroundWorkRemovedAction"],["chat/changesetsChanged","ChatChangesetsChangedAction"],["chat/canvasesChanged","ChatCanvasesChangedAction"],["chat/configChanged","ChatConfigChangedAction"],["chat/moved","ChatMovedAction"],["terminal/data","TerminalDataAction"],["terminal/input","TerminalInputAction"],["terminal/resized","TerminalResizedAction"],["terminal/claimed","TerminalClaimedAction"],["terminal/titleChanged","TerminalTitleChangedAction"],["terminal/cwdChanged","TerminalCwdChangedAction"],["terminal/exited","TerminalExitedAction"],["terminal/cleared","TerminalClearedAction"],["terminal/commandDetectionAvailable","TerminalCommandDetectionAvailableAction"],["terminal/commandExecuted","TerminalCommandExecutedAction"],["terminal/commandFinished","TerminalCommandFinishedAction"],["changeset/statusChanged","ChangesetStatusChangedAction"],["changeset/fileSet","ChangesetFileSetAction"],["changeset/fileRemoved","ChangesetFileRemovedAction"],["changeset/filesReviewChanged","ChangesetFilesReviewChangedAction"],["changeset/contentChanged","ChangesetContentChangedAction"],["changeset/operationsChanged","ChangesetOperationsChangedAction"],["changeset/operationStatusChanged","ChangesetOperationStatusChangedAction"],["changeset/cleared","ChangesetClearedAction"],["annotations/set","AnnotationsSetAction"],["annotations/updated","AnnotationsUpdatedAction"],["annotations/removed","AnnotationsRemovedAction"],["annotations/entrySet","AnnotationsEntrySetAction"],["annotations/entryRemoved","AnnotationsEntryRemovedAction"],["resourceWatch/changed","ResourceWatchChangedAction"],["automation/createRequested","AutomationCreateRequestedAction"],["automation/updateRequested","AutomationUpdateRequestedAction"],["automation/set","AutomationSetAction"],["automation/removed","AutomationRemovedAction"],["automationRun/lifecycleChanged","AutomationRunLifecycleChangedAction"],["automationRun/sessionSet","AutomationRunSessionSetAction"],["automationRun/sessionRemoved","AutomationRunSessionRemovedAction"],["automationRun/primarySessionChanged","AutomationRunPrimarySessionChangedAction"],["automationRun/cancelRequested","AutomationRunCancelRequestedAction"],["canvas/availabilityChanged","CanvasAvailabilityChangedAction"],["canvas/trustChanged","CanvasTrustChangedAction"],["canvas/incarnationChanged","CanvasIncarnationChangedAction"],["canvas/titleChanged","CanvasTitleChangedAction"],["canvas/iconChanged","CanvasIconChangedAction"],["canvas/stateChanged","CanvasStateChangedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownStateAction"}
-UnknownStateAction unknown {"union":"StateAction"}
-ActionOrigin struct {"required":{"clientId":"string","clientSeq":"number"}}
-ActionEnvelope struct {"required":{"channel":"URI","action":"StateAction","serverSeq":"number"},"optional":{"origin":"ActionOrigin","rejectionReason":"string"}}
-BaseParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object"}}
-PaginatedParams struct {"optional":{"limit":"number","cursor":"string"}}
-PaginatedResult struct {"optional":{"nextCursor":"string"}}
-Implementation struct {"required":{"name":"string"},"optional":{"version":"string","title":"string"}}
-ClientCapabilities struct {"optional":{"mcpApps":"object","canvases":"object"}}
-InitializeParams struct {"required":{"channel":["literal","ahp-root://"],"protocolVersions":["array","string"],"clientId":"string"},"optional":{"_meta":"object","clientInfo":"Implementation","initialSubscriptions":["array","URI"],"locale":"string","capabilities":"ClientCapabilities"},"tags":{"channel":"ahp-root://"}}
-InitializeResult struct {"required":{"protocolVersion":"string","serverSeq":"number","snapshots":["array","Snapshot"]},"optional":{"serverInfo":"Implementation","_meta":"object","defaultDirectory":"URI","completionTriggerCharacters":["array","string"],"terminalCommandPrefix":"string","telemetry":"TelemetryCapabilities","automations":"AutomationCapabilities","canvases":"CanvasCapabilities","environment":"HostEnvironment","multipleChatProviders":"MultipleChatProvidersCapability"}}
-PathStyle enum {}
-HostEnvironment struct {"optional":{"pathStyle":"PathStyle"}}
-MultipleChatProvidersCapability struct {}
-AutomationCapabilities struct {"optional":{"create":"AutomationCreateCapability","schedules":"AutomationScheduleCapabilities","runCancellation":"AutomationRunCancellationCapability","runHistoryLimit":"number","customizations":"AutomationCustomizationsCapability","oneTime":"AutomationOneTimeCapability","targets":"AutomationTargetsCapabilities"}}
-AutomationCreateCapability struct {}
-AutomationScheduleCapabilities struct {"optional":{"minIntervalMinutes":"number"}}
-AutomationRunCancellationCapability struct {}
-AutomationCustomizationsCapability struct {}
-AutomationOneTimeCapability struct {}
-AutomationTargetsCapabilities struct {"optional":{"previousSession":"AutomationPreviousSessionTargetCapability","chat":"AutomationChatTargetCapability"}}
-AutomationPreviousSessionTargetCapability struct {}
-AutomationChatTargetCapability struct {}
-PingParams struct {"required":{"channel":["literal","ahp-root://"]},"optional":{"_meta":"object"},"tags":{"channel":"ahp-root://"}}
-ReconnectParams struct {"required":{"channel":["literal","ahp-root://"],"clientId":"string","lastSeenServerSeq":"number","subscriptions":["array","URI"]},"optional":{"_meta":"object"},"tags":{"channel":"ahp-root://"}}
-ReconnectResultType enum {}
-ReconnectReplayResult struct {"required":{"type":["literal","replay"],"actions":["array","ActionEnvelope"],"missing":["array","URI"]},"tags":{"type":"replay"}}
-ReconnectSnapshotResult struct {"required":{"type":["literal","snapshot"],"snapshots":["array","Snapshot"]},"tags":{"type":"snapshot"}}
-ReconnectResult union {"routes":{"object":{"tag":"type","cases":[["replay","ReconnectReplayResult"],["snapshot","ReconnectSnapshotResult"]]}}}
-SubscribeParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object","delivery":"SubscriptionDeliveryOptions","view":"SubscribeView"}}
-SubscribeView struct {"optional":{"turns":"number"}}
-SubscriptionDeliveryOptions struct {"optional":{"maxLatencyMs":"number"}}
-SubscribeResult struct {"optional":{"snapshot":"Snapshot"}}
-AuthenticateParams struct {"required":{"channel":["literal","ahp-root://"],"resource":"string","token":"string"},"optional":{"_meta":"object","expiresIn":["checked","integer",[{"minimum":1}]],"scopes":["array","string"],"target":"AuthenticateTarget","accountId":["checked","string",[{"minLength":1}]]},"tags":{"channel":"ahp-root://"}}
-AuthenticateTargetKind enum {"open":"always"}
-McpServerAuthenticateTarget struct {"required":{"kind":["literal","mcpServer"],"session":"URI","customizationId":"string"},"tags":{"kind":"mcpServer"}}
-AuthenticateTarget union {"routes":{"object":{"tag":"kind","cases":[["mcpServer","McpServerAuthenticateTarget"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAuthenticateTarget"}
-UnknownAuthenticateTarget unknown {"union":"AuthenticateTarget"}
-AuthenticateResult struct {}
-JsonRpcErrorCode alias {"type":"JsonRpcErrorCodes"}
-AhpErrorCode alias {"type":"AhpErrorCodes"}
-AuthRequiredErrorData struct {"required":{"resources":["array","ProtectedResourceMetadata"]}}
-PermissionDeniedErrorData struct {"optional":{"request":"ResourceRequestParams"}}
-UnsupportedProtocolVersionErrorData struct {"required":{"supportedVersions":["array","string"]}}
-AhpErrorSessionNotFound struct {"required":{"code":["literal",-32001],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32001}}
-AhpErrorProviderNotFound struct {"required":{"code":["literal",-32002],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32002}}
-AhpErrorSessionAlreadyExists struct {"required":{"code":["literal",-32003],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32003}}
-AhpErrorTurnInProgress struct {"required":{"code":["literal",-32004],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32004}}
-AhpErrorUnsupportedProtocolVersion struct {"required":{"code":["literal",-32005],"message":"string","data":"UnsupportedProtocolVersionErrorData"},"tags":{"code":-32005}}
-AhpErrorAuthRequired struct {"required":{"code":["literal",-32007],"message":"string","data":"AuthRequiredErrorData"},"tags":{"code":-32007}}
-AhpErrorNotFound struct {"required":{"code":["literal",-32008],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32008}}
-AhpErrorPermissionDenied struct {"required":{"code":["literal",-32009],"message":"string","data":"PermissionDeniedErrorData"},"tags":{"code":-32009}}
-AhpErrorAlreadyExists struct {"required":{"code":["literal",-32010],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32010}}
-AhpErrorConflict struct {"required":{"code":["literal",-32011],"message":"string"},"optional":{"data":"any"},"tags":{"code":-32011}}
-AhpError union {"routes":{"object":{"tag":"code","cases":[[-32001,"AhpErrorSessionNotFound"],[-32002,"AhpErrorProviderNotFound"],[-32003,"AhpErrorSessionAlreadyExists"],[-32004,"AhpErrorTurnInProgress"],[-32005,"AhpErrorUnsupportedProtocolVersion"],[-32007,"AhpErrorAuthRequired"],[-32008,"AhpErrorNotFound"],[-32009,"AhpErrorPermissionDenied"],[-32010,"AhpErrorAlreadyExists"],[-32011,"AhpErrorConflict"]],"unknown":["number"]}},"open":"always","unknown":"UnknownAhpError"}
-UnknownAhpError unknown {"union":"AhpError"}
-JsonRpcRequest struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":"string"},"optional":{"params":"any"},"tags":{"jsonrpc":"2.0"}}
-JsonRpcNotification struct {"required":{"jsonrpc":["literal","2.0"],"method":"string"},"optional":{"params":"any","id":"never"},"tags":{"jsonrpc":"2.0"}}
-JsonRpcSuccessResponse struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","result":"any"},"tags":{"jsonrpc":"2.0"}}
-JsonRpcErrorResponseError struct {"required":{"code":"number","message":"string"},"optional":{"data":"any"}}
-JsonRpcErrorResponse struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","error":"JsonRpcErrorResponseError"},"tags":{"jsonrpc":"2.0"}}
-JsonRpcResponse union {"routes":{"object":{"best":["JsonRpcErrorResponse","JsonRpcSuccessResponse"]}}}
-JsonRpcMessage union {"routes":{"object":{"best":["JsonRpcErrorResponse","JsonRpcRequest","JsonRpcSuccessResponse","JsonRpcNotification"]}}}
-AhpRequestInitialize struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","initialize"],"params":"InitializeParams"},"tags":{"jsonrpc":"2.0","method":"initialize"}}
-AhpRequestPing struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","ping"],"params":"PingParams"},"tags":{"jsonrpc":"2.0","method":"ping"}}
-AhpRequestReconnect struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","reconnect"],"params":"ReconnectParams"},"tags":{"jsonrpc":"2.0","method":"reconnect"}}
-AhpRequestSubscribe struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","subscribe"],"params":"SubscribeParams"},"tags":{"jsonrpc":"2.0","method":"subscribe"}}
-AhpRequestCreateSession struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createSession"],"params":"CreateSessionParams"},"tags":{"jsonrpc":"2.0","method":"createSession"}}
-AhpRequestDisposeSession struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeSession"],"params":"DisposeSessionParams"},"tags":{"jsonrpc":"2.0","method":"disposeSession"}}
-AhpRequestCreateChat struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createChat"],"params":"CreateChatParams"},"tags":{"jsonrpc":"2.0","method":"createChat"}}
-AhpRequestDisposeChat struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeChat"],"params":"DisposeChatParams"},"tags":{"jsonrpc":"2.0","method":"disposeChat"}}
-AhpRequestMoveChat struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","moveChat"],"params":"MoveChatParams"},"tags":{"jsonrpc":"2.0","method":"moveChat"}}
-AhpRequestCreateTerminal struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createTerminal"],"params":"CreateTerminalParams"},"tags":{"jsonrpc":"2.0","method":"createTerminal"}}
-AhpRequestDisposeTerminal struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeTerminal"],"params":"DisposeTerminalParams"},"tags":{"jsonrpc":"2.0","method":"disposeTerminal"}}
-AhpRequestCreateResourceWatch struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createResourceWatch"],"params":"CreateResourceWatchParams"},"tags":{"jsonrpc":"2.0","method":"createResourceWatch"}}
-AhpRequestListSessions struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listSessions"],"params":"ListSessionsParams"},"tags":{"jsonrpc":"2.0","method":"listSessions"}}
-AhpRequestResourceRead struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRead"],"params":"ResourceReadParams"},"tags":{"jsonrpc":"2.0","method":"resourceRead"}}
-AhpRequestResourceWrite struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceWrite"],"params":"ResourceWriteParams"},"tags":{"jsonrpc":"2.0","method":"resourceWrite"}}
-AhpRequestResourceList struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceList"],"params":"ResourceListParams"},"tags":{"jsonrpc":"2.0","method":"resourceList"}}
-AhpRequestResourceCopy struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceCopy"],"params":"ResourceCopyParams"},"tags":{"jsonrpc":"2.0","method":"resourceCopy"}}
-AhpRequestResourceDelete struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceDelete"],"params":"ResourceDeleteParams"},"tags":{"jsonrpc":"2.0","method":"resourceDelete"}}
-AhpRequestResourceMove struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMove"],"params":"ResourceMoveParams"},"tags":{"jsonrpc":"2.0","method":"resourceMove"}}
-AhpRequestResourceResolve struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceResolve"],"params":"ResourceResolveParams"},"tags":{"jsonrpc":"2.0","method":"resourceResolve"}}
-AhpRequestResourceMkdir struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMkdir"],"params":"ResourceMkdirParams"},"tags":{"jsonrpc":"2.0","method":"resourceMkdir"}}
-AhpRequestResourceRequest struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRequest"],"params":"ResourceRequestParams"},"tags":{"jsonrpc":"2.0","method":"resourceRequest"}}
-AhpRequestFetchTurns struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","fetchTurns"],"params":"FetchTurnsParams"},"tags":{"jsonrpc":"2.0","method":"fetchTurns"}}
-AhpRequestAuthenticate struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","authenticate"],"params":"AuthenticateParams"},"tags":{"jsonrpc":"2.0","method":"authenticate"}}
-AhpRequestResolveSessionConfig struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resolveSessionConfig"],"params":"ResolveSessionConfigParams"},"tags":{"jsonrpc":"2.0","method":"resolveSessionConfig"}}
-AhpRequestSessionConfigCompletions struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","sessionConfigCompletions"],"params":"SessionConfigCompletionsParams"},"tags":{"jsonrpc":"2.0","method":"sessionConfigCompletions"}}
-AhpRequestCompletions struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","completions"],"params":"CompletionsParams"},"tags":{"jsonrpc":"2.0","method":"completions"}}
-AhpRequestInvokeChangesetOperation struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","invokeChangesetOperation"],"params":"InvokeChangesetOperationParams"},"tags":{"jsonrpc":"2.0","method":"invokeChangesetOperation"}}
-AhpRequestListAutomationTriggerDefinitions struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listAutomationTriggerDefinitions"],"params":"ListAutomationTriggerDefinitionsParams"},"tags":{"jsonrpc":"2.0","method":"listAutomationTriggerDefinitions"}}
-AhpRequestRunAutomation struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","runAutomation"],"params":"RunAutomationParams"},"tags":{"jsonrpc":"2.0","method":"runAutomation"}}
-AhpRequestFetchAutomationRuns struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","fetchAutomationRuns"],"params":"FetchAutomationRunsParams"},"tags":{"jsonrpc":"2.0","method":"fetchAutomationRuns"}}
-AhpRequestListCanvasTypes struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listCanvasTypes"],"params":"ListCanvasTypesParams"},"tags":{"jsonrpc":"2.0","method":"listCanvasTypes"}}
-AhpRequestOpenCanvas struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","openCanvas"],"params":"OpenCanvasParams"},"tags":{"jsonrpc":"2.0","method":"openCanvas"}}
-AhpRequestResolveCanvasSource struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resolveCanvasSource"],"params":"ResolveCanvasSourceParams"},"tags":{"jsonrpc":"2.0","method":"resolveCanvasSource"}}
-AhpRequestInvokeCanvasAction struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","invokeCanvasAction"],"params":"InvokeCanvasActionParams"},"tags":{"jsonrpc":"2.0","method":"invokeCanvasAction"}}
-AhpRequestRestartCanvasProvider struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","restartCanvasProvider"],"params":"RestartCanvasProviderParams"},"tags":{"jsonrpc":"2.0","method":"restartCanvasProvider"}}
-AhpRequestCloseCanvas struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","closeCanvas"],"params":"CloseCanvasParams"},"tags":{"jsonrpc":"2.0","method":"closeCanvas"}}
-AhpRequest union {"routes":{"object":{"tag":"method","cases":[["initialize","AhpRequestInitialize"],["ping","AhpRequestPing"],["reconnect","AhpRequestReconnect"],["subscribe","AhpRequestSubscribe"],["createSession","AhpRequestCreateSession"],["disposeSession","AhpRequestDisposeSession"],["createChat","AhpRequestCreateChat"],["disposeChat","AhpRequestDisposeChat"],["moveChat","AhpRequestMoveChat"],["createTerminal","AhpRequestCreateTerminal"],["disposeTerminal","AhpRequestDisposeTerminal"],["createResourceWatch","AhpRequestCreateResourceWatch"],["listSessions","AhpRequestListSessions"],["resourceRead","AhpRequestResourceRead"],["resourceWrite","AhpRequestResourceWrite"],["resourceList","AhpRequestResourceList"],["resourceCopy","AhpRequestResourceCopy"],["resourceDelete","AhpRequestResourceDelete"],["resourceMove","AhpRequestResourceMove"],["resourceResolve","AhpRequestResourceResolve"],["resourceMkdir","AhpRequestResourceMkdir"],["resourceRequest","AhpRequestResourceRequest"],["fetchTurns","AhpRequestFetchTurns"],["authenticate","AhpRequestAuthenticate"],["resolveSessionConfig","AhpRequestResolveSessionConfig"],["sessionConfigCompletions","AhpRequestSessionConfigCompletions"],["completions","AhpRequestCompletions"],["invokeChangesetOperation","AhpRequestInvokeChangesetOperation"],["listAutomationTriggerDefinitions","AhpRequestListAutomationTriggerDefinitions"],["runAutomation","AhpRequestRunAutomation"],["fetchAutomationRuns","AhpRequestFetchAutomationRuns"],["listCanvasTypes","AhpRequestListCanvasTypes"],["openCanvas","AhpRequestOpenCanvas"],["resolveCanvasSource","AhpRequestResolveCanvasSource"],["invokeCanvasAction","AhpRequestInvokeCanvasAction"],["restartCanvasProvider","AhpRequestRestartCanvasProvider"],["closeCanvas","AhpRequestCloseCanvas"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAhpRequest"}
-UnknownAhpRequest unknown {"union":"AhpRequest"}
-AhpServerRequestResourceRead struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRead"],"params":"ResourceReadParams"},"tags":{"jsonrpc":"2.0","method":"resourceRead"}}
-AhpServerRequestResourceWrite struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceWrite"],"params":"ResourceWriteParams"},"tags":{"jsonrpc":"2.0","method":"resourceWrite"}}
-AhpServerRequestResourceList struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceList"],"params":"ResourceListParams"},"tags":{"jsonrpc":"2.0","method":"resourceList"}}
-AhpServerRequestResourceCopy struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceCopy"],"params":"ResourceCopyParams"},"tags":{"jsonrpc":"2.0","method":"resourceCopy"}}
-AhpServerRequestResourceDelete struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceDelete"],"params":"ResourceDeleteParams"},"tags":{"jsonrpc":"2.0","method":"resourceDelete"}}
-AhpServerRequestResourceMove struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMove"],"params":"ResourceMoveParams"},"tags":{"jsonrpc":"2.0","method":"resourceMove"}}
-AhpServerRequestResourceResolve struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceResolve"],"params":"ResourceResolveParams"},"tags":{"jsonrpc":"2.0","method":"resourceResolve"}}
-AhpServerRequestResourceMkdir struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMkdir"],"params":"ResourceMkdirParams"},"tags":{"jsonrpc":"2.0","method":"resourceMkdir"}}
-AhpServerRequestResourceRequest struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRequest"],"params":"ResourceRequestParams"},"tags":{"jsonrpc":"2.0","method":"resourceRequest"}}
-AhpServerRequestCreateResourceWatch struct {"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createResourceWatch"],"params":"CreateResourceWatchParams"},"tags":{"jsonrpc":"2.0","method":"createResourceWatch"}}
-AhpServerRequest union {"routes":{"object":{"tag":"method","cases":[["resourceRead","AhpServerRequestResourceRead"],["resourceWrite","AhpServerRequestResourceWrite"],["resourceList","AhpServerRequestResourceList"],["resourceCopy","AhpServerRequestResourceCopy"],["resourceDelete","AhpServerRequestResourceDelete"],["resourceMove","AhpServerRequestResourceMove"],["resourceResolve","AhpServerRequestResourceResolve"],["resourceMkdir","AhpServerRequestResourceMkdir"],["resourceRequest","AhpServerRequestResourceRequest"],["createResourceWatch","AhpServerRequestCreateResourceWatch"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAhpServerRequest"}
-UnknownAhpServerRequest unknown {"union":"AhpServerRequest"}
-AhpClientNotificationUnsubscribe struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","unsubscribe"],"params":"UnsubscribeParams"},"tags":{"jsonrpc":"2.0","method":"unsubscribe"}}
-AhpClientNotificationDispatchAction struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","dispatchAction"],"params":"DispatchActionParams"},"tags":{"jsonrpc":"2.0","method":"dispatchAction"}}
-AhpClientNotification union {"routes":{"object":{"tag":"method","cases":[["unsubscribe","AhpClientNotificationUnsubscribe"],["dispatchAction","AhpClientNotificationDispatchAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAhpClientNotification"}
-UnknownAhpClientNotification unknown {"union":"AhpClientNotification"}
-AhpServerNotificationAction struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","action"],"params":"ActionEnvelope"},"tags":{"jsonrpc":"2.0","method":"action"}}
-AhpServerNotificationRootSessionAdded struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionAdded"],"params":"SessionAddedParams"},"tags":{"jsonrpc":"2.0","method":"root/sessionAdded"}}
-AhpServerNotificationRootSessionRemoved struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionRemoved"],"params":"SessionRemovedParams"},"tags":{"jsonrpc":"2.0","method":"root/sessionRemoved"}}
-AhpServerNotificationRootSessionSummaryChanged struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionSummaryChanged"],"params":"SessionSummaryChangedParams"},"tags":{"jsonrpc":"2.0","method":"root/sessionSummaryChanged"}}
-AhpServerNotificationRootProgress struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/progress"],"params":"ProgressParams"},"tags":{"jsonrpc":"2.0","method":"root/progress"}}
-AhpServerNotificationAuthRequired struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","auth/required"],"params":"AuthRequiredParams"},"tags":{"jsonrpc":"2.0","method":"auth/required"}}
-AhpServerNotificationOtlpExportLogs struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportLogs"],"params":"OtlpExportLogsParams"},"tags":{"jsonrpc":"2.0","method":"otlp/exportLogs"}}
-AhpServerNotificationOtlpExportTraces struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportTraces"],"params":"OtlpExportTracesParams"},"tags":{"jsonrpc":"2.0","method":"otlp/exportTraces"}}
-AhpServerNotificationOtlpExportMetrics struct {"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportMetrics"],"params":"OtlpExportMetricsParams"},"tags":{"jsonrpc":"2.0","method":"otlp/exportMetrics"}}
-AhpServerNotification union {"routes":{"object":{"tag":"method","cases":[["action","AhpServerNotificationAction"],["root/sessionAdded","AhpServerNotificationRootSessionAdded"],["root/sessionRemoved","AhpServerNotificationRootSessionRemoved"],["root/sessionSummaryChanged","AhpServerNotificationRootSessionSummaryChanged"],["root/progress","AhpServerNotificationRootProgress"],["auth/required","AhpServerNotificationAuthRequired"],["otlp/exportLogs","AhpServerNotificationOtlpExportLogs"],["otlp/exportTraces","AhpServerNotificationOtlpExportTraces"],["otlp/exportMetrics","AhpServerNotificationOtlpExportMetrics"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAhpServerNotification"}
-UnknownAhpServerNotification unknown {"union":"AhpServerNotification"}
-AhpNotification union {"routes":{"object":{"tag":"method","cases":[["unsubscribe","AhpClientNotificationUnsubscribe"],["dispatchAction","AhpClientNotificationDispatchAction"],["action","AhpServerNotificationAction"],["root/sessionAdded","AhpServerNotificationRootSessionAdded"],["root/sessionRemoved","AhpServerNotificationRootSessionRemoved"],["root/sessionSummaryChanged","AhpServerNotificationRootSessionSummaryChanged"],["root/progress","AhpServerNotificationRootProgress"],["auth/required","AhpServerNotificationAuthRequired"],["otlp/exportLogs","AhpServerNotificationOtlpExportLogs"],["otlp/exportTraces","AhpServerNotificationOtlpExportTraces"],["otlp/exportMetrics","AhpServerNotificationOtlpExportMetrics"]],"unknown":["string"]}},"open":"always","unknown":"UnknownAhpNotification"}
-UnknownAhpNotification unknown {"union":"AhpNotification"}
-UnsubscribeParams struct {"required":{"channel":"URI"}}
-DispatchActionParams struct {"required":{"channel":"URI","clientSeq":"number","action":"StateAction"}}
-AuthRequiredReason enum {"open":"always"}
-AuthRequiredParams struct {"required":{"channel":"URI","resource":"ProtectedResourceMetadata"},"optional":{"reason":"AuthRequiredReason"}}
-ContentEncoding enum {}
-ResourceType enum {"open":"always"}
-ResourceWriteMode enum {}
-ResourceReadParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"string"},"optional":{"_meta":"object","encoding":"ContentEncoding","position":["checked","integer",[{"minimum":0}]],"length":["checked","integer",[{"minimum":0}]]},"tags":{"channel":"ahp-root://"}}
-ResourceReadResult struct {"required":{"data":"string","encoding":"ContentEncoding"},"optional":{"contentType":"string","size":["checked","integer",[{"minimum":0}]]}}
-ResourceWriteParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI","data":"string","encoding":"ContentEncoding"},"optional":{"_meta":"object","contentType":"string","createOnly":"boolean","mode":"ResourceWriteMode","position":"number","ifMatch":"string"},"tags":{"channel":"ahp-root://"}}
-ResourceWriteResult struct {}
-ResourceListParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object"},"tags":{"channel":"ahp-root://"}}
-DirectoryEntryType enum {"open":"always"}
-DirectoryEntry struct {"required":{"name":"string","type":"DirectoryEntryType"}}
-ResourceListResult struct {"required":{"entries":["array","DirectoryEntry"]}}
-ResourceCopyParams struct {"required":{"channel":["literal","ahp-root://"],"source":"URI","destination":"URI"},"optional":{"_meta":"object","failIfExists":"boolean"},"tags":{"channel":"ahp-root://"}}
-ResourceCopyResult struct {}
-ResourceMoveParams struct {"required":{"channel":["literal","ahp-root://"],"source":"URI","destination":"URI"},"optional":{"_meta":"object","failIfExists":"boolean"},"tags":{"channel":"ahp-root://"}}
-ResourceMoveResult struct {}
-ResourceDeleteParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object","recursive":"boolean"},"tags":{"channel":"ahp-root://"}}
-ResourceDeleteResult struct {}
-ResourceResolveParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object","followSymlinks":"boolean"},"tags":{"channel":"ahp-root://"}}
-ResourceResolveResult struct {"required":{"uri":"URI","type":"ResourceType"},"optional":{"size":"number","mtime":"string","ctime":"string","contentType":"string","etag":"string"}}
-ResourceMkdirParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object"},"tags":{"channel":"ahp-root://"}}
-ResourceMkdirResult struct {}
-ResourceRequestParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object","read":"boolean","write":"boolean"},"tags":{"channel":"ahp-root://"}}
-ResourceRequestResult struct {}
-URI alias {"type":"string"}
-StringOrMarkdownObject struct {"required":{"markdown":"string"}}
-StringOrMarkdown union {"routes":{"string":"string","object":"StringOrMarkdownObject"}}
-JsonPrimitive union {"routes":{"null":"null","boolean":"boolean","number":"number","string":"string"}}
-SnapshotState union {"routes":{"object":{"outlines":[["SessionState",[],["provider","title","status","lifecycle","activeClients","chats"]],["ChatState",[],["resource","title","status","modifiedAt","turns"]],["CanvasState",[],["resource","identity","title","trust","availability","revision"]],["AutomationState",["entries"],[]],["AnnotationsState",["annotations"],[]],["RootState",["agents"],[]],["AutomationRunState",[],["resource","automation","origin","lifecycle","sessions"]],["ChangesetState",["status","files"],[]],["TerminalState",[],["title","content","lifecycle","claim"]],["ChatCanvasState",[],["instanceId","extensionId","canvasId"]],["ResourceWatchState",["root","recursive"],[]]],"several":{"best":["SessionState","ChatState","CanvasState","AutomationState","AnnotationsState","RootState","AutomationRunState","ChangesetState","TerminalState","ChatCanvasState","ResourceWatchState"]}}},"open":"always","unknown":"UnknownSnapshotState"}
-UnknownSnapshotState unknown {"union":"SnapshotState"}
-Snapshot struct {"required":{"resource":"URI","state":"SnapshotState","fromSeq":"number"}}
-IconTheme enum {"open":"always"}
-Icon struct {"required":{"src":"URI"},"optional":{"contentType":"string","sizes":["array","string"],"theme":"IconTheme"}}
-ProtectedResourceMetadata struct {"required":{"resource":"string"},"optional":{"resource_name":"string","authorization_servers":["array","string"],"jwks_uri":"string","scopes_supported":["array","string"],"bearer_methods_supported":["array","string"],"resource_signing_alg_values_supported":["array","string"],"resource_documentation":"string","resource_policy_uri":"string","resource_tos_uri":"string","required":"boolean"}}
-ConfigPropertySchemaType enum {"open":"always"}
-ConfigPropertySchema struct {"required":{"type":"ConfigPropertySchemaType","title":"string"},"optional":{"description":"string","default":"any","enum":["array","JsonPrimitive"],"enumLabels":["array","string"],"enumDescriptions":["array","string"],"readOnly":"boolean","items":"ConfigPropertySchema","properties":["map","ConfigPropertySchema"],"required":["array","string"],"additionalProperties":"ConfigPropertySchema","minItems":["checked","integer",[{"minimum":0}]],"maxItems":["checked","integer",[{"minimum":0}]]}}
-ConfigSchema struct {"required":{"type":["literal","object"],"properties":["map","ConfigPropertySchema"]},"optional":{"required":["array","string"]},"tags":{"type":"object"}}
-TextPosition struct {"required":{"line":"number","character":"number"}}
-TextRange struct {"required":{"start":"TextPosition","end":"TextPosition"}}
-TextSelection struct {"required":{"range":"TextRange"}}
-ContentRef struct {"required":{"uri":"URI"},"optional":{"sizeHint":"number","contentType":"string","nonce":"string"}}
-FileEdit struct {"optional":{"before":"FileEditSide","after":"FileEditSide","diff":"FileEditDiffStats"}}
-FileEditSide struct {"required":{"uri":"URI","content":"ContentRef"}}
-FileEditDiffStats struct {"optional":{"added":"number","removed":"number"}}
-FileEditCollection struct {"required":{"items":["array","FileEdit"]}}
-UsageInfo struct {"optional":{"inputTokens":"number","outputTokens":"number","model":"string","cacheReadTokens":"number","_meta":"object"}}
-ErrorInfo struct {"required":{"errorType":"string","message":"string"},"optional":{"stack":"string","_meta":"object"}}
+PROTOCOL_VERSION value
+SUPPORTED_PROTOCOL_VERSIONS value
+AhpErrorCodes enum	"open":"always"
+JsonRpcErrorCodes enum	"open":"always"
+ActionType enum	"open":"always"
+StateAction union	"routes":{"object":{"tag":"type","cases":[["root/agentsChanged","RootAgentsChangedAction"],["root/activeSessionsChanged","RootActiveSessionsChangedAction"],["root/terminalsChanged","RootTerminalsChangedAction"],["root/configChanged","RootConfigChangedAction"],["session/ready","SessionReadyAction"],["session/creationFailed","SessionCreationFailedAction"],["session/chatAdded","SessionChatAddedAction"],["session/chatRemoved","SessionChatRemovedAction"],["session/chatUpdated","SessionChatUpdatedAction"],["session/defaultChatChanged","SessionDefaultChatChangedAction"],["session/titleChanged","SessionTitleChangedAction"],["session/isReadChanged","SessionIsReadChangedAction"],["session/isArchivedChanged","SessionIsArchivedChangedAction"],["session/activityChanged","SessionActivityChangedAction"],["session/changesetsChanged","SessionChangesetsChangedAction"],["session/serverToolsChanged","SessionServerToolsChangedAction"],["session/activeClientSet","SessionActiveClientSetAction"],["session/activeClientRemoved","SessionActiveClientRemovedAction"],["session/workingDirectorySet","SessionWorkingDirectorySetAction"],["session/workingDirectoryRemoved","SessionWorkingDirectoryRemovedAction"],["session/workingDirectoryReplaced","SessionWorkingDirectoryReplacedAction"],["session/inputNeededSet","SessionInputNeededSetAction"],["session/inputNeededRemoved","SessionInputNeededRemovedAction"],["session/customizationsChanged","SessionCustomizationsChangedAction"],["session/customizationToggled","SessionCustomizationToggledAction"],["session/customizationUpdated","SessionCustomizationUpdatedAction"],["session/customizationRemoved","SessionCustomizationRemovedAction"],["session/mcpServerStateChanged","SessionMcpServerStateChangedAction"],["session/mcpServerStartRequested","SessionMcpServerStartRequestedAction"],["session/mcpServerStopRequested","SessionMcpServerStopRequestedAction"],["session/configChanged","SessionConfigChangedAction"],["session/metaChanged","SessionMetaChangedAction"],["session/canvasSet","SessionCanvasSetAction"],["session/canvasRemoved","SessionCanvasRemovedAction"],["session/chatsReordered","SessionChatsReorderedAction"],["session/mcpServerBackgroundRequested","SessionMcpServerBackgroundRequestedAction"],["chat/toolCallStart","ChatToolCallStartAction"],["chat/toolCallDelta","ChatToolCallDeltaAction"],["chat/toolCallReady","ChatToolCallReadyAction"],["chat/toolCallConfirmed",{"tag":"approved","cases":[[true,"ChatToolCallApprovedAction"],[false,"ChatToolCallDeniedAction"]]}],["chat/toolCallComplete","ChatToolCallCompleteAction"],["chat/toolCallResultConfirmed","ChatToolCallResultConfirmedAction"],["chat/toolCallContentChanged","ChatToolCallContentChangedAction"],["chat/toolCallAuthRequired","ChatToolCallAuthRequiredAction"],["chat/toolCallAuthResolved","ChatToolCallAuthResolvedAction"],["chat/turnStarted","ChatTurnStartedAction"],["chat/responsePart","ChatResponsePartAction"],["chat/delta","ChatDeltaAction"],["chat/reasoning","ChatReasoningAction"],["chat/usage","ChatUsageAction"],["chat/turnComplete","ChatTurnCompleteAction"],["chat/turnCancelled","ChatTurnCancelledAction"],["chat/error","ChatErrorAction"],["chat/turnResume","ChatTurnResumeAction"],["chat/activityChanged","ChatActivityChangedAction"],["chat/workingDirectorySet","ChatWorkingDirectorySetAction"],["chat/workingDirectoryRemoved","ChatWorkingDirectoryRemovedAction"],["chat/truncated","ChatTruncatedAction"],["chat/turnsLoaded","ChatTurnsLoadedAction"],["chat/pendingMessageSet","ChatPendingMessageSetAction"],["chat/pendingMessageRemoved","ChatPendingMessageRemovedAction"],["chat/queuedMessagesReordered","ChatQueuedMessagesReorderedAction"],["chat/draftChanged","ChatDraftChangedAction"],["chat/inputRequested","ChatInputRequestedAction"],["chat/inputAnswerChanged","ChatInputAnswerChangedAction"],["chat/inputCompleted","ChatInputCompletedAction"],["chat/isReadChanged","ChatIsReadChangedAction"],["chat/isArchivedChanged","ChatIsArchivedChangedAction"],["chat/movableChanged","ChatMovableChangedAction"],["chat/backgroundWorkSet","ChatBackgroundWorkSetAction"],["chat/backgroundWorkRemoved","ChatBackgroundWorkRemovedAction"],["chat/changesetsChanged","ChatChangesetsChangedAction"],["chat/canvasesChanged","ChatCanvasesChangedAction"],["chat/configChanged","ChatConfigChangedAction"],["chat/moved","ChatMovedAction"],["terminal/data","TerminalDataAction"],["terminal/input","TerminalInputAction"],["terminal/resized","TerminalResizedAction"],["terminal/claimed","TerminalClaimedAction"],["terminal/titleChanged","TerminalTitleChangedAction"],["terminal/cwdChanged","TerminalCwdChangedAction"],["terminal/exited","TerminalExitedAction"],["terminal/cleared","TerminalClearedAction"],["terminal/commandDetectionAvailable","TerminalCommandDetectionAvailableAction"],["terminal/commandExecuted","TerminalCommandExecutedAction"],["terminal/commandFinished","TerminalCommandFinishedAction"],["changeset/statusChanged","ChangesetStatusChangedAction"],["changeset/fileSet","ChangesetFileSetAction"],["changeset/fileRemoved","ChangesetFileRemovedAction"],["changeset/filesReviewChanged","ChangesetFilesReviewChangedAction"],["changeset/contentChanged","ChangesetContentChangedAction"],["changeset/operationsChanged","ChangesetOperationsChangedAction"],["changeset/operationStatusChanged","ChangesetOperationStatusChangedAction"],["changeset/cleared","ChangesetClearedAction"],["annotations/set","AnnotationsSetAction"],["annotations/updated","AnnotationsUpdatedAction"],["annotations/removed","AnnotationsRemovedAction"],["annotations/entrySet","AnnotationsEntrySetAction"],["annotations/entryRemoved","AnnotationsEntryRemovedAction"],["resourceWatch/changed","ResourceWatchChangedAction"],["automation/createRequested","AutomationCreateRequestedAction"],["automation/updateRequested","AutomationUpdateRequestedAction"],["automation/set","AutomationSetAction"],["automation/removed","AutomationRemovedAction"],["automationRun/lifecycleChanged","AutomationRunLifecycleChangedAction"],["automationRun/sessionSet","AutomationRunSessionSetAction"],["automationRun/sessionRemoved","AutomationRunSessionRemovedAction"],["automationRun/primarySessionChanged","AutomationRunPrimarySessionChangedAction"],["automationRun/cancelRequested","AutomationRunCancelRequestedAction"],["canvas/availabilityChanged","CanvasAvailabilityChangedAction"],["canvas/trustChanged","CanvasTrustChangedAction"],["canvas/incarnationChanged","CanvasIncarnationChangedAction"],["canvas/titleChanged","CanvasTitleChangedAction"],["canvas/iconChanged","CanvasIconChangedAction"],["canvas/stateChanged","CanvasStateChangedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownStateAction"
+UnknownStateAction unknown	"union":"StateAction"
+ActionOrigin struct	"required":{"clientId":"string","clientSeq":"number"}
+ActionEnvelope struct	"required":{"channel":"URI","action":"StateAction","serverSeq":"number"}	"optional":{"origin":"ActionOrigin","rejectionReason":"string"}
+BaseParams struct	#583ca769	#eca38940
+PaginatedParams struct	"optional":{"limit":"number","cursor":"string"}
+PaginatedResult struct	#7cce74b2
+Implementation struct	#0e983557	"optional":{"version":"string","title":"string"}
+ClientCapabilities struct	"optional":{"mcpApps":"object","canvases":"object"}
+InitializeParams struct	"required":{"channel":["literal","ahp-root://"],"protocolVersions":["array","string"],"clientId":"string"}	"optional":{"_meta":"object","clientInfo":"Implementation","initialSubscriptions":["array","URI"],"locale":"string","capabilities":"ClientCapabilities"}	#1de480a6
+InitializeResult struct	"required":{"protocolVersion":"string","serverSeq":"number","snapshots":["array","Snapshot"]}	"optional":{"serverInfo":"Implementation","_meta":"object","defaultDirectory":"URI","completionTriggerCharacters":["array","string"],"terminalCommandPrefix":"string","telemetry":"TelemetryCapabilities","automations":"AutomationCapabilities","canvases":"CanvasCapabilities","environment":"HostEnvironment","multipleChatProviders":"MultipleChatProvidersCapability"}
+PathStyle enum
+HostEnvironment struct	"optional":{"pathStyle":"PathStyle"}
+MultipleChatProvidersCapability struct
+AutomationCapabilities struct	"optional":{"create":"AutomationCreateCapability","schedules":"AutomationScheduleCapabilities","runCancellation":"AutomationRunCancellationCapability","runHistoryLimit":"number","customizations":"AutomationCustomizationsCapability","oneTime":"AutomationOneTimeCapability","targets":"AutomationTargetsCapabilities"}
+AutomationCreateCapability struct
+AutomationScheduleCapabilities struct	"optional":{"minIntervalMinutes":"number"}
+AutomationRunCancellationCapability struct
+AutomationCustomizationsCapability struct
+AutomationOneTimeCapability struct
+AutomationTargetsCapabilities struct	"optional":{"previousSession":"AutomationPreviousSessionTargetCapability","chat":"AutomationChatTargetCapability"}
+AutomationPreviousSessionTargetCapability struct
+AutomationChatTargetCapability struct
+PingParams struct	#ddf4aa0b	#eca38940	#1de480a6
+ReconnectParams struct	"required":{"channel":["literal","ahp-root://"],"clientId":"string","lastSeenServerSeq":"number","subscriptions":["array","URI"]}	#eca38940	#1de480a6
+ReconnectResultType enum
+ReconnectReplayResult struct	"required":{"type":["literal","replay"],"actions":["array","ActionEnvelope"],"missing":["array","URI"]}	"tags":{"type":"replay"}
+ReconnectSnapshotResult struct	"required":{"type":["literal","snapshot"],"snapshots":["array","Snapshot"]}	"tags":{"type":"snapshot"}
+ReconnectResult union	"routes":{"object":{"tag":"type","cases":[["replay","ReconnectReplayResult"],["snapshot","ReconnectSnapshotResult"]]}}
+SubscribeParams struct	#583ca769	"optional":{"_meta":"object","delivery":"SubscriptionDeliveryOptions","view":"SubscribeView"}
+SubscribeView struct	"optional":{"turns":"number"}
+SubscriptionDeliveryOptions struct	"optional":{"maxLatencyMs":"number"}
+SubscribeResult struct	"optional":{"snapshot":"Snapshot"}
+AuthenticateParams struct	"required":{"channel":["literal","ahp-root://"],"resource":"string","token":"string"}	"optional":{"_meta":"object","expiresIn":["checked","integer",[{"minimum":1}]],"scopes":["array","string"],"target":"AuthenticateTarget","accountId":["checked","string",[{"minLength":1}]]}	#1de480a6
+AuthenticateTargetKind enum	"open":"always"
+McpServerAuthenticateTarget struct	"required":{"kind":["literal","mcpServer"],"session":"URI","customizationId":"string"}	"tags":{"kind":"mcpServer"}
+AuthenticateTarget union	"routes":{"object":{"tag":"kind","cases":[["mcpServer","McpServerAuthenticateTarget"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAuthenticateTarget"
+UnknownAuthenticateTarget unknown	"union":"AuthenticateTarget"
+AuthenticateResult struct
+JsonRpcErrorCode alias	"type":"§s"
+AhpErrorCode alias	"type":"§s"
+AuthRequiredErrorData struct	"required":{"resources":["array","ProtectedResourceMetadata"]}
+PermissionDeniedErrorData struct	"optional":{"request":"ResourceRequestParams"}
+UnsupportedProtocolVersionErrorData struct	"required":{"supportedVersions":["array","string"]}
+AhpErrorSessionNotFound struct	"required":{"code":["literal",-32001],"message":"string"}	#cb129aec	"tags":{"code":-32001}
+AhpErrorProviderNotFound struct	"required":{"code":["literal",-32002],"message":"string"}	#cb129aec	"tags":{"code":-32002}
+AhpErrorSessionAlreadyExists struct	"required":{"code":["literal",-32003],"message":"string"}	#cb129aec	"tags":{"code":-32003}
+AhpErrorTurnInProgress struct	"required":{"code":["literal",-32004],"message":"string"}	#cb129aec	"tags":{"code":-32004}
+AhpErrorUnsupportedProtocolVersion struct	"required":{"code":["literal",-32005],"message":"string","data":"UnsupportedProtocolVersionErrorData"}	"tags":{"code":-32005}
+AhpErrorAuthRequired struct	"required":{"code":["literal",-32007],"message":"string","data":"AuthRequiredErrorData"}	"tags":{"code":-32007}
+AhpErrorNotFound struct	"required":{"code":["literal",-32008],"message":"string"}	#cb129aec	"tags":{"code":-32008}
+AhpErrorPermissionDenied struct	"required":{"code":["literal",-32009],"message":"string","data":"PermissionDeniedErrorData"}	"tags":{"code":-32009}
+AhpErrorAlreadyExists struct	"required":{"code":["literal",-32010],"message":"string"}	#cb129aec	"tags":{"code":-32010}
+AhpErrorConflict struct	"required":{"code":["literal",-32011],"message":"string"}	#cb129aec	"tags":{"code":-32011}
+AhpError union	"routes":{"object":{"tag":"code","cases":[[-32001,"§SessionNotFound"],[-32002,"§ProviderNotFound"],[-32003,"§SessionAlreadyExists"],[-32004,"§TurnInProgress"],[-32005,"§UnsupportedProtocolVersion"],[-32007,"§AuthRequired"],[-32008,"§NotFound"],[-32009,"§PermissionDenied"],[-32010,"§AlreadyExists"],[-32011,"§Conflict"]],"unknown":["number"]}}	"open":"always"	"unknown":"UnknownAhpError"
+UnknownAhpError unknown	"union":"AhpError"
+JsonRpcRequest struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":"string"}	"optional":{"params":"any"}	"tags":{"jsonrpc":"2.0"}
+JsonRpcNotification struct	"required":{"jsonrpc":["literal","2.0"],"method":"string"}	"optional":{"params":"any","id":"never"}	"tags":{"jsonrpc":"2.0"}
+JsonRpcSuccessResponse struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","result":"any"}	"tags":{"jsonrpc":"2.0"}
+JsonRpcErrorResponseError struct	"required":{"code":"number","message":"string"}	#cb129aec
+JsonRpcErrorResponse struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","error":"§Error"}	"tags":{"jsonrpc":"2.0"}
+JsonRpcResponse union	"routes":{"object":{"best":["JsonRpcErrorResponse","JsonRpcSuccessResponse"]}}
+JsonRpcMessage union	"routes":{"object":{"best":["JsonRpcErrorResponse","JsonRpcRequest","JsonRpcSuccessResponse","JsonRpcNotification"]}}
+AhpRequestInitialize struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","initialize"],"params":"InitializeParams"}	"tags":{"jsonrpc":"2.0","method":"initialize"}
+AhpRequestPing struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","ping"],"params":"PingParams"}	"tags":{"jsonrpc":"2.0","method":"ping"}
+AhpRequestReconnect struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","reconnect"],"params":"ReconnectParams"}	"tags":{"jsonrpc":"2.0","method":"reconnect"}
+AhpRequestSubscribe struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","subscribe"],"params":"SubscribeParams"}	"tags":{"jsonrpc":"2.0","method":"subscribe"}
+AhpRequestCreateSession struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createSession"],"params":"CreateSessionParams"}	"tags":{"jsonrpc":"2.0","method":"createSession"}
+AhpRequestDisposeSession struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeSession"],"params":"DisposeSessionParams"}	"tags":{"jsonrpc":"2.0","method":"disposeSession"}
+AhpRequestCreateChat struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createChat"],"params":"CreateChatParams"}	"tags":{"jsonrpc":"2.0","method":"createChat"}
+AhpRequestDisposeChat struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeChat"],"params":"DisposeChatParams"}	"tags":{"jsonrpc":"2.0","method":"disposeChat"}
+AhpRequestMoveChat struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","moveChat"],"params":"MoveChatParams"}	"tags":{"jsonrpc":"2.0","method":"moveChat"}
+AhpRequestCreateTerminal struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createTerminal"],"params":"CreateTerminalParams"}	"tags":{"jsonrpc":"2.0","method":"createTerminal"}
+AhpRequestDisposeTerminal struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","disposeTerminal"],"params":"DisposeTerminalParams"}	"tags":{"jsonrpc":"2.0","method":"disposeTerminal"}
+AhpRequestCreateResourceWatch struct	#f9846ce5	#6dd8acf0
+AhpRequestListSessions struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listSessions"],"params":"ListSessionsParams"}	"tags":{"jsonrpc":"2.0","method":"listSessions"}
+AhpRequestResourceRead struct	#5f06d40c	#93fbb251
+AhpRequestResourceWrite struct	#1381bcdf	#843da3d8
+AhpRequestResourceList struct	#5307790e	#89e100df
+AhpRequestResourceCopy struct	#3031e733	#ed9a7b17
+AhpRequestResourceDelete struct	#20b377e2	#8969d464
+AhpRequestResourceMove struct	#72858e48	#e7c71faf
+AhpRequestResourceResolve struct	#f3a44bbf	#03fd24cf
+AhpRequestResourceMkdir struct	#a75e4221	#20c0cd0d
+AhpRequestResourceRequest struct	#309cc87e	#11054f1f
+AhpRequestFetchTurns struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","fetchTurns"],"params":"FetchTurnsParams"}	"tags":{"jsonrpc":"2.0","method":"fetchTurns"}
+AhpRequestAuthenticate struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","authenticate"],"params":"AuthenticateParams"}	"tags":{"jsonrpc":"2.0","method":"authenticate"}
+AhpRequestResolveSessionConfig struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resolveSessionConfig"],"params":"ResolveSessionConfigParams"}	"tags":{"jsonrpc":"2.0","method":"resolveSessionConfig"}
+AhpRequestSessionConfigCompletions struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","sessionConfigCompletions"],"params":"SessionConfigCompletionsParams"}	"tags":{"jsonrpc":"2.0","method":"sessionConfigCompletions"}
+AhpRequestCompletions struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","completions"],"params":"CompletionsParams"}	"tags":{"jsonrpc":"2.0","method":"completions"}
+AhpRequestInvokeChangesetOperation struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","invokeChangesetOperation"],"params":"InvokeChangesetOperationParams"}	"tags":{"jsonrpc":"2.0","method":"invokeChangesetOperation"}
+AhpRequestListAutomationTriggerDefinitions struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listAutomationTriggerDefinitions"],"params":"ListAutomationTriggerDefinitionsParams"}	"tags":{"jsonrpc":"2.0","method":"listAutomationTriggerDefinitions"}
+AhpRequestRunAutomation struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","runAutomation"],"params":"RunAutomationParams"}	"tags":{"jsonrpc":"2.0","method":"runAutomation"}
+AhpRequestFetchAutomationRuns struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","fetchAutomationRuns"],"params":"FetchAutomationRunsParams"}	"tags":{"jsonrpc":"2.0","method":"fetchAutomationRuns"}
+AhpRequestListCanvasTypes struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","listCanvasTypes"],"params":"ListCanvasTypesParams"}	"tags":{"jsonrpc":"2.0","method":"listCanvasTypes"}
+AhpRequestOpenCanvas struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","openCanvas"],"params":"OpenCanvasParams"}	"tags":{"jsonrpc":"2.0","method":"openCanvas"}
+AhpRequestResolveCanvasSource struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resolveCanvasSource"],"params":"ResolveCanvasSourceParams"}	"tags":{"jsonrpc":"2.0","method":"resolveCanvasSource"}
+AhpRequestInvokeCanvasAction struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","invokeCanvasAction"],"params":"InvokeCanvasActionParams"}	"tags":{"jsonrpc":"2.0","method":"invokeCanvasAction"}
+AhpRequestRestartCanvasProvider struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","restartCanvasProvider"],"params":"RestartCanvasProviderParams"}	"tags":{"jsonrpc":"2.0","method":"restartCanvasProvider"}
+AhpRequestCloseCanvas struct	"required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","closeCanvas"],"params":"CloseCanvasParams"}	"tags":{"jsonrpc":"2.0","method":"closeCanvas"}
+AhpRequest union	"routes":{"object":{"tag":"method","cases":[["initialize","§Initialize"],["ping","§Ping"],["reconnect","§Reconnect"],["subscribe","§Subscribe"],["createSession","§CreateSession"],["disposeSession","§DisposeSession"],["createChat","§CreateChat"],["disposeChat","§DisposeChat"],["moveChat","§MoveChat"],["createTerminal","§CreateTerminal"],["disposeTerminal","§DisposeTerminal"],["createResourceWatch","§CreateResourceWatch"],["listSessions","§ListSessions"],["resourceRead","§ResourceRead"],["resourceWrite","§ResourceWrite"],["resourceList","§ResourceList"],["resourceCopy","§ResourceCopy"],["resourceDelete","§ResourceDelete"],["resourceMove","§ResourceMove"],["resourceResolve","§ResourceResolve"],["resourceMkdir","§ResourceMkdir"],["resourceRequest","§ResourceRequest"],["fetchTurns","§FetchTurns"],["authenticate","§Authenticate"],["resolveSessionConfig","§ResolveSessionConfig"],["sessionConfigCompletions","§SessionConfigCompletions"],["completions","§Completions"],["invokeChangesetOperation","§InvokeChangesetOperation"],["listAutomationTriggerDefinitions","§ListAutomationTriggerDefinitions"],["runAutomation","§RunAutomation"],["fetchAutomationRuns","§FetchAutomationRuns"],["listCanvasTypes","§ListCanvasTypes"],["openCanvas","§OpenCanvas"],["resolveCanvasSource","§ResolveCanvasSource"],["invokeCanvasAction","§InvokeCanvasAction"],["restartCanvasProvider","§RestartCanvasProvider"],["closeCanvas","§CloseCanvas"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAhpRequest"
+UnknownAhpRequest unknown	"union":"AhpRequest"
+AhpServerRequestResourceRead struct	#5f06d40c	#93fbb251
+AhpServerRequestResourceWrite struct	#1381bcdf	#843da3d8
+AhpServerRequestResourceList struct	#5307790e	#89e100df
+AhpServerRequestResourceCopy struct	#3031e733	#ed9a7b17
+AhpServerRequestResourceDelete struct	#20b377e2	#8969d464
+AhpServerRequestResourceMove struct	#72858e48	#e7c71faf
+AhpServerRequestResourceResolve struct	#f3a44bbf	#03fd24cf
+AhpServerRequestResourceMkdir struct	#a75e4221	#20c0cd0d
+AhpServerRequestResourceRequest struct	#309cc87e	#11054f1f
+AhpServerRequestCreateResourceWatch struct	#f9846ce5	#6dd8acf0
+AhpServerRequest union	"routes":{"object":{"tag":"method","cases":[["resourceRead","§ResourceRead"],["resourceWrite","§ResourceWrite"],["resourceList","§ResourceList"],["resourceCopy","§ResourceCopy"],["resourceDelete","§ResourceDelete"],["resourceMove","§ResourceMove"],["resourceResolve","§ResourceResolve"],["resourceMkdir","§ResourceMkdir"],["resourceRequest","§ResourceRequest"],["createResourceWatch","§CreateResourceWatch"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAhpServerRequest"
+UnknownAhpServerRequest unknown	"union":"AhpServerRequest"
+AhpClientNotificationUnsubscribe struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","unsubscribe"],"params":"UnsubscribeParams"}	"tags":{"jsonrpc":"2.0","method":"unsubscribe"}
+AhpClientNotificationDispatchAction struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","dispatchAction"],"params":"DispatchActionParams"}	"tags":{"jsonrpc":"2.0","method":"dispatchAction"}
+AhpClientNotification union	"routes":{"object":{"tag":"method","cases":[["unsubscribe","§Unsubscribe"],["dispatchAction","§DispatchAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAhpClientNotification"
+UnknownAhpClientNotification unknown	"union":"AhpClientNotification"
+AhpServerNotificationAction struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","action"],"params":"ActionEnvelope"}	"tags":{"jsonrpc":"2.0","method":"action"}
+AhpServerNotificationRootSessionAdded struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionAdded"],"params":"SessionAddedParams"}	"tags":{"jsonrpc":"2.0","method":"root/sessionAdded"}
+AhpServerNotificationRootSessionRemoved struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionRemoved"],"params":"SessionRemovedParams"}	"tags":{"jsonrpc":"2.0","method":"root/sessionRemoved"}
+AhpServerNotificationRootSessionSummaryChanged struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/sessionSummaryChanged"],"params":"SessionSummaryChangedParams"}	"tags":{"jsonrpc":"2.0","method":"root/sessionSummaryChanged"}
+AhpServerNotificationRootProgress struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","root/progress"],"params":"ProgressParams"}	"tags":{"jsonrpc":"2.0","method":"root/progress"}
+AhpServerNotificationAuthRequired struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","auth/required"],"params":"AuthRequiredParams"}	"tags":{"jsonrpc":"2.0","method":"auth/required"}
+AhpServerNotificationOtlpExportLogs struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportLogs"],"params":"OtlpExportLogsParams"}	"tags":{"jsonrpc":"2.0","method":"otlp/exportLogs"}
+AhpServerNotificationOtlpExportTraces struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportTraces"],"params":"OtlpExportTracesParams"}	"tags":{"jsonrpc":"2.0","method":"otlp/exportTraces"}
+AhpServerNotificationOtlpExportMetrics struct	"required":{"jsonrpc":["literal","2.0"],"method":["literal","otlp/exportMetrics"],"params":"OtlpExportMetricsParams"}	"tags":{"jsonrpc":"2.0","method":"otlp/exportMetrics"}
+AhpServerNotification union	"routes":{"object":{"tag":"method","cases":[["action","§Action"],["root/sessionAdded","§RootSessionAdded"],["root/sessionRemoved","§RootSessionRemoved"],["root/sessionSummaryChanged","§RootSessionSummaryChanged"],["root/progress","§RootProgress"],["auth/required","§AuthRequired"],["otlp/exportLogs","§OtlpExportLogs"],["otlp/exportTraces","§OtlpExportTraces"],["otlp/exportMetrics","§OtlpExportMetrics"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAhpServerNotification"
+UnknownAhpServerNotification unknown	"union":"AhpServerNotification"
+AhpNotification union	"routes":{"object":{"tag":"method","cases":[["unsubscribe","AhpClientNotificationUnsubscribe"],["dispatchAction","AhpClientNotificationDispatchAction"],["action","AhpServerNotificationAction"],["root/sessionAdded","AhpServerNotificationRootSessionAdded"],["root/sessionRemoved","AhpServerNotificationRootSessionRemoved"],["root/sessionSummaryChanged","AhpServerNotificationRootSessionSummaryChanged"],["root/progress","AhpServerNotificationRootProgress"],["auth/required","AhpServerNotificationAuthRequired"],["otlp/exportLogs","AhpServerNotificationOtlpExportLogs"],["otlp/exportTraces","AhpServerNotificationOtlpExportTraces"],["otlp/exportMetrics","AhpServerNotificationOtlpExportMetrics"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownAhpNotification"
+UnknownAhpNotification unknown	"union":"AhpNotification"
+UnsubscribeParams struct	#583ca769
+DispatchActionParams struct	"required":{"channel":"URI","clientSeq":"number","action":"StateAction"}
+AuthRequiredReason enum	"open":"always"
+AuthRequiredParams struct	"required":{"channel":"URI","resource":"ProtectedResourceMetadata"}	"optional":{"reason":"AuthRequiredReason"}
+ContentEncoding enum
+ResourceType enum	"open":"always"
+ResourceWriteMode enum
+ResourceReadParams struct	"required":{"channel":["literal","ahp-root://"],"uri":"string"}	"optional":{"_meta":"object","encoding":"ContentEncoding","position":["checked","integer",[{"minimum":0}]],"length":["checked","integer",[{"minimum":0}]]}	#1de480a6
+ResourceReadResult struct	"required":{"data":"string","encoding":"ContentEncoding"}	"optional":{"contentType":"string","size":["checked","integer",[{"minimum":0}]]}
+ResourceWriteParams struct	"required":{"channel":["literal","ahp-root://"],"uri":"URI","data":"string","encoding":"ContentEncoding"}	"optional":{"_meta":"object","contentType":"string","createOnly":"boolean","mode":"ResourceWriteMode","position":"number","ifMatch":"string"}	#1de480a6
+ResourceWriteResult struct
+ResourceListParams struct	#d2fb7c2e	#eca38940	#1de480a6
+DirectoryEntryType enum	"open":"always"
+DirectoryEntry struct	"required":{"name":"string","type":"§Type"}
+ResourceListResult struct	"required":{"entries":["array","DirectoryEntry"]}
+ResourceCopyParams struct	#2564299e	#cbc04de0	#1de480a6
+ResourceCopyResult struct
+ResourceMoveParams struct	#2564299e	#cbc04de0	#1de480a6
+ResourceMoveResult struct
+ResourceDeleteParams struct	#d2fb7c2e	"optional":{"_meta":"object","recursive":"boolean"}	#1de480a6
+ResourceDeleteResult struct
+ResourceResolveParams struct	#d2fb7c2e	"optional":{"_meta":"object","followSymlinks":"boolean"}	#1de480a6
+ResourceResolveResult struct	"required":{"uri":"URI","type":"ResourceType"}	"optional":{"size":"number","mtime":"string","ctime":"string","contentType":"string","etag":"string"}
+ResourceMkdirParams struct	#d2fb7c2e	#eca38940	#1de480a6
+ResourceMkdirResult struct
+ResourceRequestParams struct	#d2fb7c2e	"optional":{"_meta":"object","read":"boolean","write":"boolean"}	#1de480a6
+ResourceRequestResult struct
+URI alias	"type":"string"
+StringOrMarkdownObject struct	"required":{"markdown":"string"}
+StringOrMarkdown union	"routes":{"string":"string","object":"§Object"}
+JsonPrimitive union	"routes":{"null":"null","boolean":"boolean","number":"number","string":"string"}
+SnapshotState union	"routes":{"object":{"outlines":[["SessionState",[],["provider","title","status","lifecycle","activeClients","chats"]],["ChatState",[],["resource","title","status","modifiedAt","turns"]],["CanvasState",[],["resource","identity","title","trust","availability","revision"]],["AutomationState",["entries"],[]],["AnnotationsState",["annotations"],[]],["RootState",["agents"],[]],["AutomationRunState",[],["resource","automation","origin","lifecycle","sessions"]],["ChangesetState",["status","files"],[]],["TerminalState",[],["title","content","lifecycle","claim"]],["ChatCanvasState",[],["instanceId","extensionId","canvasId"]],["ResourceWatchState",["root","recursive"],[]]],"several":{"best":["SessionState","ChatState","CanvasState","AutomationState","AnnotationsState","RootState","AutomationRunState","ChangesetState","TerminalState","ChatCanvasState","ResourceWatchState"]}}}	"open":"always"	"unknown":"UnknownSnapshotState"
+UnknownSnapshotState unknown	"union":"SnapshotState"
+Snapshot struct	"required":{"resource":"URI","state":"§State","fromSeq":"number"}
+IconTheme enum	"open":"always"
+Icon struct	"required":{"src":"URI"}	"optional":{"contentType":"string","sizes":["array","string"],"theme":"§Theme"}
+ProtectedResourceMetadata struct	"required":{"resource":"string"}	"optional":{"resource_name":"string","authorization_servers":["array","string"],"jwks_uri":"string","scopes_supported":["array","string"],"bearer_methods_supported":["array","string"],"resource_signing_alg_values_supported":["array","string"],"resource_documentation":"string","resource_policy_uri":"string","resource_tos_uri":"string","required":"boolean"}
+ConfigPropertySchemaType enum	"open":"always"
+ConfigPropertySchema struct	"required":{"type":"§Type","title":"string"}	"optional":{"description":"string","default":"any","enum":["array","JsonPrimitive"],"enumLabels":["array","string"],"enumDescriptions":["array","string"],"readOnly":"boolean","items":"§","properties":["map","§"],"required":["array","string"],"additionalProperties":"§","minItems":["checked","integer",[{"minimum":0}]],"maxItems":["checked","integer",[{"minimum":0}]]}
+ConfigSchema struct	"required":{"type":["literal","object"],"properties":["map","ConfigPropertySchema"]}	#e578d5bc	"tags":{"type":"object"}
+TextPosition struct	"required":{"line":"number","character":"number"}
+TextRange struct	"required":{"start":"TextPosition","end":"TextPosition"}
+TextSelection struct	"required":{"range":"TextRange"}
+ContentRef struct	"required":{"uri":"URI"}	#00505428
+FileEdit struct	"optional":{"before":"§Side","after":"§Side","diff":"§DiffStats"}
+FileEditSide struct	"required":{"uri":"URI","content":"ContentRef"}
+FileEditDiffStats struct	"optional":{"added":"number","removed":"number"}
+FileEditCollection struct	"required":{"items":["array","FileEdit"]}
+UsageInfo struct	"optional":{"inputTokens":"number","outputTokens":"number","model":"string","cacheReadTokens":"number","_meta":"object"}
+ErrorInfo struct	"required":{"errorType":"string","message":"string"}	"optional":{"stack":"string","_meta":"object"}
 """,
     "otlp": r"""
-OtlpExportLogsParams struct {"required":{"channel":"URI","payload":"object"}}
-OtlpExportTracesParams struct {"required":{"channel":"URI","payload":"object"}}
-OtlpExportMetricsParams struct {"required":{"channel":"URI","payload":"object"}}
-TelemetryCapabilities struct {"optional":{"logs":"URI","traces":"URI","metrics":"URI"}}
+OtlpExportLogsParams struct	#819c1e58
+OtlpExportTracesParams struct	#819c1e58
+OtlpExportMetricsParams struct	#819c1e58
+TelemetryCapabilities struct	"optional":{"logs":"URI","traces":"URI","metrics":"URI"}
 """,
     "resource_watch": r"""
-ResourceWatchChangedActionChanges struct {"required":{"items":["array","ResourceChange"]}}
-ResourceWatchChangedAction struct {"required":{"type":["literal","resourceWatch/changed"],"changes":"ResourceWatchChangedActionChanges"},"tags":{"type":"resourceWatch/changed"}}
-ResourceWatchAction union {"routes":{"object":{"tag":"type","cases":[["resourceWatch/changed","ResourceWatchChangedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownResourceWatchAction"}
-UnknownResourceWatchAction unknown {"union":"ResourceWatchAction"}
-CreateResourceWatchParamsExcludes struct {"required":{"items":["array","string"]}}
-CreateResourceWatchParamsIncludes struct {"required":{"items":["array","string"]}}
-CreateResourceWatchParams struct {"required":{"channel":["literal","ahp-root://"],"uri":"URI"},"optional":{"_meta":"object","recursive":"boolean","excludes":"CreateResourceWatchParamsExcludes","includes":"CreateResourceWatchParamsIncludes"},"tags":{"channel":"ahp-root://"}}
-CreateResourceWatchResult struct {"required":{"channel":"URI"}}
-ResourceWatchStateExcludes struct {"required":{"items":["array","string"]}}
-ResourceWatchStateIncludes struct {"required":{"items":["array","string"]}}
-ResourceWatchState struct {"required":{"root":"URI","recursive":"boolean"},"optional":{"excludes":"ResourceWatchStateExcludes","includes":"ResourceWatchStateIncludes"}}
-ResourceChangeType enum {}
-ResourceChange struct {"required":{"uri":"URI","type":"ResourceChangeType"}}
+ResourceWatchChangedActionChanges struct	"required":{"items":["array","ResourceChange"]}
+ResourceWatchChangedAction struct	"required":{"type":["literal","resourceWatch/changed"],"changes":"§Changes"}	"tags":{"type":"resourceWatch/changed"}
+ResourceWatchAction union	"routes":{"object":{"tag":"type","cases":[["resourceWatch/changed","ResourceWatchChangedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownResourceWatchAction"
+UnknownResourceWatchAction unknown	"union":"ResourceWatchAction"
+CreateResourceWatchParamsExcludes struct	#47e7c7de
+CreateResourceWatchParamsIncludes struct	#47e7c7de
+CreateResourceWatchParams struct	#d2fb7c2e	"optional":{"_meta":"object","recursive":"boolean","excludes":"§Excludes","includes":"§Includes"}	#1de480a6
+CreateResourceWatchResult struct	#583ca769
+ResourceWatchStateExcludes struct	#47e7c7de
+ResourceWatchStateIncludes struct	#47e7c7de
+ResourceWatchState struct	"required":{"root":"URI","recursive":"boolean"}	"optional":{"excludes":"§Excludes","includes":"§Includes"}
+ResourceChangeType enum
+ResourceChange struct	"required":{"uri":"URI","type":"§Type"}
 """,
     "root": r"""
-RootAgentsChangedAction struct {"required":{"type":["literal","root/agentsChanged"],"agents":["array","AgentInfo"]},"tags":{"type":"root/agentsChanged"}}
-RootActiveSessionsChangedAction struct {"required":{"type":["literal","root/activeSessionsChanged"],"activeSessions":"number"},"tags":{"type":"root/activeSessionsChanged"}}
-RootTerminalsChangedAction struct {"required":{"type":["literal","root/terminalsChanged"],"terminals":["array","TerminalInfo"]},"tags":{"type":"root/terminalsChanged"}}
-RootConfigChangedAction struct {"required":{"type":["literal","root/configChanged"],"config":"object"},"optional":{"replace":"boolean"},"tags":{"type":"root/configChanged"}}
-RootAction union {"routes":{"object":{"tag":"type","cases":[["root/agentsChanged","RootAgentsChangedAction"],["root/activeSessionsChanged","RootActiveSessionsChangedAction"],["root/terminalsChanged","RootTerminalsChangedAction"],["root/configChanged","RootConfigChangedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownRootAction"}
-UnknownRootAction unknown {"union":"RootAction"}
-ListSessionsParams struct {"required":{"channel":["literal","ahp-root://"]},"optional":{"_meta":"object","limit":"number","cursor":"string"},"tags":{"channel":"ahp-root://"}}
-ListSessionsResult struct {"required":{"items":["array","SessionSummary"]},"optional":{"nextCursor":"string"}}
-ResolveSessionConfigParams struct {"required":{"channel":["literal","ahp-root://"]},"optional":{"_meta":"object","provider":"string","workingDirectory":"URI","config":"object"},"tags":{"channel":"ahp-root://"}}
-ResolveSessionConfigResult struct {"required":{"schema":"SessionConfigSchema","values":"object"}}
-SessionConfigCompletionsParams struct {"required":{"channel":["literal","ahp-root://"],"property":"string"},"optional":{"_meta":"object","provider":"string","workingDirectory":"URI","config":"object","query":"string"},"tags":{"channel":"ahp-root://"}}
-SessionConfigValueItem struct {"required":{"value":"string","label":"string"},"optional":{"description":"string"}}
-SessionConfigCompletionsResult struct {"required":{"items":["array","SessionConfigValueItem"]}}
-SessionAddedParams struct {"required":{"channel":"URI","summary":"SessionSummary"}}
-SessionRemovedParams struct {"required":{"channel":"URI","session":"URI"}}
-SessionSummaryChangedParams struct {"required":{"channel":"URI","session":"URI","changes":"PartialSessionSummary"}}
-PartialSessionSummary struct {"optional":{"provider":"string","title":"string","status":"SessionStatus","activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","resource":"URI","createdAt":"string","modifiedAt":"string","changes":"ChangesSummary","_meta":"object","chats":["array","SessionChatSummary"],"defaultChat":"URI"}}
-ProgressParams struct {"required":{"channel":"URI","progressToken":"string","progress":"number"},"optional":{"total":"number","message":"string"}}
-RootState struct {"required":{"agents":["array","AgentInfo"]},"optional":{"activeSessions":"number","terminals":["array","TerminalInfo"],"config":"RootConfigState","_meta":"object"}}
-RootConfigState struct {"required":{"schema":"ConfigSchema","values":"object"}}
-AgentInfo struct {"required":{"provider":"string","displayName":"string","description":"string","models":["array","SessionModelInfo"]},"optional":{"protectedResources":["array","ProtectedResourceMetadata"],"customizations":["array","Customization"],"capabilities":"AgentCapabilities"}}
-AgentCapabilities struct {"optional":{"multipleChats":"MultipleChatsCapability","multipleWorkingDirectories":"MultipleWorkingDirectoriesCapability"}}
-MultipleChatsCapability struct {"optional":{"fork":"boolean","sideChat":"boolean"}}
-MultipleWorkingDirectoriesCapability struct {"optional":{"immutablePrimary":"boolean","primaryReplacement":"boolean"}}
-PolicyState enum {}
-SessionModelInfo struct {"required":{"id":"string","provider":"string","name":"string"},"optional":{"maxContextWindow":"number","maxOutputTokens":"number","maxPromptTokens":"number","supportsVision":"boolean","policyState":"PolicyState","configSchema":"ConfigSchema","_meta":"object","vendor":"string"}}
-ModelSelection struct {"required":{"id":"string"},"optional":{"config":["map","JsonPrimitive"]}}
+RootAgentsChangedAction struct	"required":{"type":["literal","root/agentsChanged"],"agents":["array","AgentInfo"]}	"tags":{"type":"root/agentsChanged"}
+RootActiveSessionsChangedAction struct	"required":{"type":["literal","root/activeSessionsChanged"],"activeSessions":"number"}	"tags":{"type":"root/activeSessionsChanged"}
+RootTerminalsChangedAction struct	"required":{"type":["literal","root/terminalsChanged"],"terminals":["array","TerminalInfo"]}	"tags":{"type":"root/terminalsChanged"}
+RootConfigChangedAction struct	"required":{"type":["literal","root/configChanged"],"config":"object"}	#06010ecb	"tags":{"type":"root/configChanged"}
+RootAction union	"routes":{"object":{"tag":"type","cases":[["root/agentsChanged","RootAgentsChangedAction"],["root/activeSessionsChanged","RootActiveSessionsChangedAction"],["root/terminalsChanged","RootTerminalsChangedAction"],["root/configChanged","RootConfigChangedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownRootAction"
+UnknownRootAction unknown	"union":"RootAction"
+ListSessionsParams struct	#ddf4aa0b	#0d2ff93a	#1de480a6
+ListSessionsResult struct	"required":{"items":["array","SessionSummary"]}	#7cce74b2
+ResolveSessionConfigParams struct	#ddf4aa0b	"optional":{"_meta":"object","provider":"string","workingDirectory":"URI","config":"object"}	#1de480a6
+ResolveSessionConfigResult struct	#591a905f
+SessionConfigCompletionsParams struct	"required":{"channel":["literal","ahp-root://"],"property":"string"}	"optional":{"_meta":"object","provider":"string","workingDirectory":"URI","config":"object","query":"string"}	#1de480a6
+SessionConfigValueItem struct	"required":{"value":"string","label":"string"}	#d85c2668
+SessionConfigCompletionsResult struct	"required":{"items":["array","SessionConfigValueItem"]}
+SessionAddedParams struct	"required":{"channel":"URI","summary":"SessionSummary"}
+SessionRemovedParams struct	"required":{"channel":"URI","session":"URI"}
+SessionSummaryChangedParams struct	"required":{"channel":"URI","session":"URI","changes":"PartialSessionSummary"}
+PartialSessionSummary struct	"optional":{"provider":"string","title":"string","status":"SessionStatus","activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","resource":"URI","createdAt":"string","modifiedAt":"string","changes":"ChangesSummary","_meta":"object","chats":["array","SessionChatSummary"],"defaultChat":"URI"}
+ProgressParams struct	"required":{"channel":"URI","progressToken":"string","progress":"number"}	"optional":{"total":"number","message":"string"}
+RootState struct	"required":{"agents":["array","AgentInfo"]}	"optional":{"activeSessions":"number","terminals":["array","TerminalInfo"],"config":"RootConfigState","_meta":"object"}
+RootConfigState struct	"required":{"schema":"ConfigSchema","values":"object"}
+AgentInfo struct	"required":{"provider":"string","displayName":"string","description":"string","models":["array","SessionModelInfo"]}	"optional":{"protectedResources":["array","ProtectedResourceMetadata"],"customizations":["array","Customization"],"capabilities":"AgentCapabilities"}
+AgentCapabilities struct	"optional":{"multipleChats":"MultipleChatsCapability","multipleWorkingDirectories":"MultipleWorkingDirectoriesCapability"}
+MultipleChatsCapability struct	"optional":{"fork":"boolean","sideChat":"boolean"}
+MultipleWorkingDirectoriesCapability struct	"optional":{"immutablePrimary":"boolean","primaryReplacement":"boolean"}
+PolicyState enum
+SessionModelInfo struct	"required":{"id":"string","provider":"string","name":"string"}	"optional":{"maxContextWindow":"number","maxOutputTokens":"number","maxPromptTokens":"number","supportsVision":"boolean","policyState":"PolicyState","configSchema":"ConfigSchema","_meta":"object","vendor":"string"}
+ModelSelection struct	#cd148502	"optional":{"config":["map","JsonPrimitive"]}
 """,
     "session": r"""
-SessionReadyAction struct {"required":{"type":["literal","session/ready"]},"tags":{"type":"session/ready"}}
-SessionCreationFailedAction struct {"required":{"type":["literal","session/creationFailed"],"error":"ErrorInfo"},"tags":{"type":"session/creationFailed"}}
-SessionChatAddedAction struct {"required":{"type":["literal","session/chatAdded"],"summary":"ChatSummary"},"tags":{"type":"session/chatAdded"}}
-SessionChatRemovedAction struct {"required":{"type":["literal","session/chatRemoved"],"chat":"URI"},"tags":{"type":"session/chatRemoved"}}
-SessionChatUpdatedAction struct {"required":{"type":["literal","session/chatUpdated"],"chat":"URI","changes":"PartialChatSummary"},"tags":{"type":"session/chatUpdated"}}
-PartialChatSummary struct {"optional":{"resource":"URI","title":"string","status":"SessionStatus","activity":"string","modifiedAt":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"changes":"ChangesSummary","movable":"boolean","provider":"string"}}
-SessionChatsReorderedAction struct {"required":{"type":["literal","session/chatsReordered"],"chats":["array","URI"]},"tags":{"type":"session/chatsReordered"}}
-SessionDefaultChatChangedAction struct {"required":{"type":["literal","session/defaultChatChanged"]},"optional":{"defaultChat":"URI"},"tags":{"type":"session/defaultChatChanged"}}
-SessionTitleChangedAction struct {"required":{"type":["literal","session/titleChanged"],"title":"string"},"tags":{"type":"session/titleChanged"}}
-SessionIsReadChangedAction struct {"required":{"type":["literal","session/isReadChanged"],"isRead":"boolean"},"tags":{"type":"session/isReadChanged"}}
-SessionIsArchivedChangedAction struct {"required":{"type":["literal","session/isArchivedChanged"],"isArchived":"boolean"},"tags":{"type":"session/isArchivedChanged"}}
-SessionActivityChangedAction struct {"required":{"type":["literal","session/activityChanged"]},"optional":{"activity":"string"},"tags":{"type":"session/activityChanged"}}
-SessionChangesetsChangedAction struct {"required":{"type":["literal","session/changesetsChanged"]},"optional":{"changesets":["array","Changeset"]},"tags":{"type":"session/changesetsChanged"}}
-SessionServerToolsChangedAction struct {"required":{"type":["literal","session/serverToolsChanged"],"tools":["array","ToolDefinition"]},"tags":{"type":"session/serverToolsChanged"}}
-SessionActiveClientSetAction struct {"required":{"type":["literal","session/activeClientSet"],"activeClient":"SessionActiveClient"},"tags":{"type":"session/activeClientSet"}}
-SessionActiveClientRemovedAction struct {"required":{"type":["literal","session/activeClientRemoved"],"clientId":"string"},"tags":{"type":"session/activeClientRemoved"}}
-SessionWorkingDirectorySetAction struct {"required":{"type":["literal","session/workingDirectorySet"],"directory":"URI"},"tags":{"type":"session/workingDirectorySet"}}
-SessionWorkingDirectoryRemovedAction struct {"required":{"type":["literal","session/workingDirectoryRemoved"],"directory":"URI"},"tags":{"type":"session/workingDirectoryRemoved"}}
-SessionWorkingDirectoryReplacedAction struct {"required":{"type":["literal","session/workingDirectoryReplaced"],"directory":"URI","replacement":"URI"},"tags":{"type":"session/workingDirectoryReplaced"}}
-SessionInputNeededSetAction struct {"required":{"type":["literal","session/inputNeededSet"],"request":"SessionInputRequest"},"tags":{"type":"session/inputNeededSet"}}
-SessionInputNeededRemovedAction struct {"required":{"type":["literal","session/inputNeededRemoved"],"id":"string"},"tags":{"type":"session/inputNeededRemoved"}}
-SessionCustomizationsChangedAction struct {"required":{"type":["literal","session/customizationsChanged"],"customizations":["array","Customization"]},"tags":{"type":"session/customizationsChanged"}}
-SessionCustomizationToggledAction struct {"required":{"type":["literal","session/customizationToggled"],"id":"string","enablement":["array","CustomizationEnablement"]},"tags":{"type":"session/customizationToggled"}}
-SessionCustomizationUpdatedAction struct {"required":{"type":["literal","session/customizationUpdated"],"customization":"Customization"},"tags":{"type":"session/customizationUpdated"}}
-SessionCustomizationRemovedAction struct {"required":{"type":["literal","session/customizationRemoved"],"id":"string"},"tags":{"type":"session/customizationRemoved"}}
-SessionMcpServerStateChangedAction struct {"required":{"type":["literal","session/mcpServerStateChanged"],"id":"string","state":"McpServerState"},"optional":{"channel":"URI"},"tags":{"type":"session/mcpServerStateChanged"}}
-SessionMcpServerStartRequestedAction struct {"required":{"type":["literal","session/mcpServerStartRequested"],"id":"string"},"tags":{"type":"session/mcpServerStartRequested"}}
-SessionMcpServerStopRequestedAction struct {"required":{"type":["literal","session/mcpServerStopRequested"],"id":"string"},"tags":{"type":"session/mcpServerStopRequested"}}
-SessionMcpServerBackgroundRequestedAction struct {"required":{"type":["literal","session/mcpServerBackgroundRequested"],"id":"string"},"tags":{"type":"session/mcpServerBackgroundRequested"}}
-SessionConfigChangedAction struct {"required":{"type":["literal","session/configChanged"],"config":"object"},"optional":{"replace":"boolean"},"tags":{"type":"session/configChanged"}}
-SessionMetaChangedAction struct {"required":{"type":["literal","session/metaChanged"]},"optional":{"_meta":"object"},"tags":{"type":"session/metaChanged"}}
-SessionCanvasSetAction struct {"required":{"type":["literal","session/canvasSet"],"canvas":"CanvasEntry"},"tags":{"type":"session/canvasSet"}}
-SessionCanvasRemovedAction struct {"required":{"type":["literal","session/canvasRemoved"],"resource":"URI"},"tags":{"type":"session/canvasRemoved"}}
-SessionAction union {"routes":{"object":{"tag":"type","cases":[["session/ready","SessionReadyAction"],["session/creationFailed","SessionCreationFailedAction"],["session/chatAdded","SessionChatAddedAction"],["session/chatRemoved","SessionChatRemovedAction"],["session/chatUpdated","SessionChatUpdatedAction"],["session/defaultChatChanged","SessionDefaultChatChangedAction"],["session/titleChanged","SessionTitleChangedAction"],["session/isReadChanged","SessionIsReadChangedAction"],["session/isArchivedChanged","SessionIsArchivedChangedAction"],["session/activityChanged","SessionActivityChangedAction"],["session/changesetsChanged","SessionChangesetsChangedAction"],["session/serverToolsChanged","SessionServerToolsChangedAction"],["session/activeClientSet","SessionActiveClientSetAction"],["session/activeClientRemoved","SessionActiveClientRemovedAction"],["session/workingDirectorySet","SessionWorkingDirectorySetAction"],["session/workingDirectoryRemoved","SessionWorkingDirectoryRemovedAction"],["session/workingDirectoryReplaced","SessionWorkingDirectoryReplacedAction"],["session/inputNeededSet","SessionInputNeededSetAction"],["session/inputNeededRemoved","SessionInputNeededRemovedAction"],["session/customizationsChanged","SessionCustomizationsChangedAction"],["session/customizationToggled","SessionCustomizationToggledAction"],["session/customizationUpdated","SessionCustomizationUpdatedAction"],["session/customizationRemoved","SessionCustomizationRemovedAction"],["session/mcpServerStateChanged","SessionMcpServerStateChangedAction"],["session/mcpServerStartRequested","SessionMcpServerStartRequestedAction"],["session/mcpServerStopRequested","SessionMcpServerStopRequestedAction"],["session/configChanged","SessionConfigChangedAction"],["session/metaChanged","SessionMetaChangedAction"],["session/canvasSet","SessionCanvasSetAction"],["session/canvasRemoved","SessionCanvasRemovedAction"],["session/chatsReordered","SessionChatsReorderedAction"],["session/mcpServerBackgroundRequested","SessionMcpServerBackgroundRequestedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownSessionAction"}
-UnknownSessionAction unknown {"union":"SessionAction"}
-CreateSessionParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object","provider":"string","workingDirectories":["array","URI"],"config":"object","activeClient":"SessionActiveClient","progressToken":"string"}}
-DisposeSessionParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object"}}
-FetchTurnsParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object","cursor":"string"}}
-FetchTurnsResult struct {}
-CompletionItemKind enum {"open":"always"}
-CompletionsParams struct {"required":{"channel":"URI","kind":"CompletionItemKind","text":"string","offset":"number"},"optional":{"_meta":"object"}}
-CompletionItem struct {"required":{"insertText":"string","attachment":"MessageAttachment"},"optional":{"rangeStart":"number","rangeEnd":"number"}}
-CompletionsResult struct {"required":{"items":["array","CompletionItem"]}}
-CustomizationType enum {"open":"always"}
-ChildCustomizationType alias {"type":["subset","CustomizationType",["agent","skill","prompt","rule","hook","mcpServer"]]}
-CustomizationEnablementKind enum {"open":"always"}
-CustomizationEnablementGlobal struct {"required":{"kind":["literal","global"],"enabled":"boolean"},"tags":{"kind":"global"}}
-CustomizationEnablementWorkspace struct {"required":{"kind":["literal","workspace"],"uri":"URI","enabled":"boolean"},"tags":{"kind":"workspace"}}
-CustomizationEnablementSession struct {"required":{"kind":["literal","session"],"enabled":"boolean"},"tags":{"kind":"session"}}
-CustomizationEnablement union {"routes":{"object":{"tag":"kind","cases":[["global","CustomizationEnablementGlobal"],["workspace","CustomizationEnablementWorkspace"],["session","CustomizationEnablementSession"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCustomizationEnablement"}
-UnknownCustomizationEnablement unknown {"union":"CustomizationEnablement"}
-CustomizationLoadStatus enum {}
-CustomizationLoadingState struct {"required":{"kind":["literal","loading"]},"tags":{"kind":"loading"}}
-CustomizationLoadedState struct {"required":{"kind":["literal","loaded"]},"tags":{"kind":"loaded"}}
-CustomizationDegradedState struct {"required":{"kind":["literal","degraded"],"message":"string"},"tags":{"kind":"degraded"}}
-CustomizationErrorState struct {"required":{"kind":["literal","error"],"message":"string"},"tags":{"kind":"error"}}
-CustomizationLoadState union {"routes":{"object":{"tag":"kind","cases":[["loading","CustomizationLoadingState"],["loaded","CustomizationLoadedState"],["degraded","CustomizationDegradedState"],["error","CustomizationErrorState"]]}}}
-PluginCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","plugin"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"],"enablement":["array","CustomizationEnablement"],"version":"string"},"tags":{"type":"plugin"}}
-ClientPluginCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","plugin"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"],"enablement":["array","CustomizationEnablement"],"version":"string","nonce":"string","childEnablement":["map",["array","CustomizationEnablement"]]},"tags":{"type":"plugin"}}
-DirectoryCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","directory"],"enabled":"boolean","contents":"ChildCustomizationType","writable":"boolean"},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"]},"tags":{"type":"directory"}}
-AgentCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","agent"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","model":"string","tools":["array","string"],"disableModelInvocation":"boolean","disableUserInvocation":"boolean"},"tags":{"type":"agent"}}
-SkillCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","skill"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","disableModelInvocation":"boolean","disableUserInvocation":"boolean"},"tags":{"type":"skill"}}
-PromptCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","prompt"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string"},"tags":{"type":"prompt"}}
-RuleCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","rule"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","alwaysApply":"boolean","globs":["array","string"]},"tags":{"type":"rule"}}
-HookCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","hook"]},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean"},"tags":{"type":"hook"}}
-McpServerCustomization struct {"required":{"id":"string","uri":"URI","name":"string","type":["literal","mcpServer"],"state":"McpServerState"},"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enablement":["array","CustomizationEnablement"],"channel":"URI","mcpApp":"McpServerCustomizationApps","children":["array","SkillCustomization"]},"tags":{"type":"mcpServer"}}
-ChildCustomization union {"routes":{"object":{"tag":"type","cases":[["agent","AgentCustomization"],["skill","SkillCustomization"],["prompt","PromptCustomization"],["rule","RuleCustomization"],["hook","HookCustomization"],["mcpServer","McpServerCustomization"]],"unknown":["string"]}},"open":"always","unknown":"UnknownChildCustomization"}
-UnknownChildCustomization unknown {"union":"ChildCustomization"}
-Customization union {"routes":{"object":{"tag":"type","cases":[["plugin","PluginCustomization"],["directory","DirectoryCustomization"],["mcpServer","McpServerCustomization"]],"unknown":["string"]}},"open":"always","unknown":"UnknownCustomization"}
-UnknownCustomization unknown {"union":"Customization"}
-SessionInputRequestKind enum {"open":"always"}
-SessionChatInputRequest struct {"required":{"id":"string","chat":"URI","kind":["literal","chatInput"],"request":"ChatInputRequest"},"tags":{"kind":"chatInput"}}
-SessionToolConfirmationRequest struct {"required":{"id":"string","chat":"URI","kind":["literal","toolConfirmation"],"turnId":"string","toolCall":"ToolCallConfirmationState"},"tags":{"kind":"toolConfirmation"}}
-SessionToolClientExecutionRequest struct {"required":{"id":"string","chat":"URI","kind":["literal","toolClientExecution"],"turnId":"string","clientId":"string","toolCall":"ToolCallRunningState"},"tags":{"kind":"toolClientExecution"}}
-SessionToolAuthenticationRequest struct {"required":{"id":"string","chat":"URI","kind":["literal","toolAuthentication"],"turnId":"string","toolCall":"ToolCallAuthRequiredState"},"tags":{"kind":"toolAuthentication"}}
-SessionInputRequest union {"routes":{"object":{"tag":"kind","cases":[["chatInput","SessionChatInputRequest"],["toolConfirmation","SessionToolConfirmationRequest"],["toolClientExecution","SessionToolClientExecutionRequest"],["toolAuthentication","SessionToolAuthenticationRequest"]],"unknown":["string"]}},"open":"always","unknown":"UnknownSessionInputRequest"}
-UnknownSessionInputRequest unknown {"union":"SessionInputRequest"}
-McpServerStatus enum {"open":"always"}
-McpAuthRequiredReason enum {"open":"always"}
-McpOAuthClient struct {"required":{"clientId":"string"},"optional":{"clientSecret":"string"}}
-McpAuthRequirement struct {"required":{"reason":"McpAuthRequiredReason","resource":"ProtectedResourceMetadata"},"optional":{"oauthClient":"McpOAuthClient","requiredScopes":["array","string"],"description":"string"}}
-McpServerStartingState struct {"required":{"kind":["literal","starting"]},"optional":{"blocking":"boolean"},"tags":{"kind":"starting"}}
-McpServerReadyState struct {"required":{"kind":["literal","ready"]},"tags":{"kind":"ready"}}
-McpServerAuthRequiredState struct {"required":{"reason":"McpAuthRequiredReason","resource":"ProtectedResourceMetadata","kind":["literal","authRequired"]},"optional":{"oauthClient":"McpOAuthClient","requiredScopes":["array","string"],"description":"string"},"tags":{"kind":"authRequired"}}
-McpServerErrorState struct {"required":{"kind":["literal","error"],"error":"ErrorInfo"},"tags":{"kind":"error"}}
-McpServerStoppedState struct {"required":{"kind":["literal","stopped"]},"tags":{"kind":"stopped"}}
-McpServerState union {"routes":{"object":{"tag":"kind","cases":[["starting","McpServerStartingState"],["ready","McpServerReadyState"],["authRequired","McpServerAuthRequiredState"],["error","McpServerErrorState"],["stopped","McpServerStoppedState"]],"unknown":["string"]}},"open":"always","unknown":"UnknownMcpServerState"}
-UnknownMcpServerState unknown {"union":"McpServerState"}
-McpServerCustomizationApps struct {"required":{"capabilities":"AhpMcpUiHostCapabilities"}}
-AhpMcpUiHostCapabilitiesServerTools struct {"optional":{"listChanged":"boolean"}}
-AhpMcpUiHostCapabilitiesServerResources struct {"optional":{"listChanged":"boolean"}}
-AhpMcpUiHostCapabilitiesSampling struct {"optional":{"tools":"object"}}
-AhpMcpUiHostCapabilities struct {"optional":{"serverTools":"AhpMcpUiHostCapabilitiesServerTools","serverResources":"AhpMcpUiHostCapabilitiesServerResources","logging":"object","sampling":"AhpMcpUiHostCapabilitiesSampling"}}
-SessionLifecycle enum {"open":"always"}
-SessionStatus flags {}
-SessionOriginKind enum {"open":"always"}
-AutomationSessionOrigin struct {"required":{"kind":["literal","automation"],"automation":"URI","run":"URI"},"tags":{"kind":"automation"}}
-SessionOrigin union {"routes":{"object":{"tag":"kind","cases":[["automation","AutomationSessionOrigin"]],"unknown":["string"]}},"open":"always","unknown":"UnknownSessionOrigin"}
-UnknownSessionOrigin unknown {"union":"SessionOrigin"}
-SessionMetadata struct {"required":{"provider":"string","title":"string","status":"SessionStatus"},"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary"}}
-SessionState struct {"required":{"provider":"string","title":"string","status":"SessionStatus","lifecycle":"SessionLifecycle","activeClients":["array","SessionActiveClient"],"chats":["array","ChatSummary"]},"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","creationError":"ErrorInfo","serverTools":["array","ToolDefinition"],"defaultChat":"URI","config":"SessionConfigState","customizations":["array","Customization"],"changesets":["array","Changeset"],"canvases":["array","CanvasEntry"],"inputNeeded":["array","SessionInputRequest"],"_meta":"object"}}
-SessionSummary struct {"required":{"provider":"string","title":"string","status":"SessionStatus","resource":"URI","createdAt":"string","modifiedAt":"string"},"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","changes":"ChangesSummary","_meta":"object","chats":["array","SessionChatSummary"],"defaultChat":"URI"}}
-SessionChatSummary struct {"required":{"resource":"URI","title":"string"},"optional":{"origin":"ChatOrigin","interactivity":"ChatInteractivity","provider":"string","status":"SessionStatus","changes":"ChangesSummary"}}
-ProjectInfo struct {"required":{"uri":"URI","displayName":"string"}}
-ChangesSummary struct {"optional":{"additions":"number","deletions":"number","files":"number"}}
-SessionActiveClient struct {"required":{"clientId":"string","tools":["array","ToolDefinition"]},"optional":{"displayName":"string","customizations":["array","ClientPluginCustomization"]}}
-AgentSelection struct {"required":{"uri":"URI"}}
-SessionConfigPropertySchema struct {"required":{"type":"ConfigPropertySchemaType","title":"string"},"optional":{"description":"string","default":"any","enum":["array","JsonPrimitive"],"enumLabels":["array","string"],"enumDescriptions":["array","string"],"readOnly":"boolean","items":"ConfigPropertySchema","properties":["map","ConfigPropertySchema"],"required":["array","string"],"additionalProperties":"ConfigPropertySchema","enumDynamic":"boolean","sessionMutable":"boolean","chatMutable":"boolean","minItems":["checked","integer",[{"minimum":0}]],"maxItems":["checked","integer",[{"minimum":0}]]}}
-SessionConfigSchema struct {"required":{"type":["literal","object"],"properties":["map","SessionConfigPropertySchema"]},"optional":{"required":["array","string"]},"tags":{"type":"object"}}
-SessionConfigState struct {"required":{"schema":"SessionConfigSchema","values":"object"}}
-ToolDefinitionInputSchema struct {"required":{"type":["literal","object"]},"optional":{"properties":["map","object"],"required":["array","string"]},"tags":{"type":"object"}}
-ToolDefinitionOutputSchema struct {"required":{"type":["literal","object"]},"optional":{"properties":["map","object"],"required":["array","string"]},"tags":{"type":"object"}}
-ToolDefinition struct {"required":{"name":"string"},"optional":{"title":"string","description":"string","inputSchema":"ToolDefinitionInputSchema","outputSchema":"ToolDefinitionOutputSchema","annotations":"ToolAnnotations","_meta":"object"}}
-ToolAnnotations struct {"optional":{"title":"string","readOnlyHint":"boolean","destructiveHint":"boolean","idempotentHint":"boolean","openWorldHint":"boolean"}}
+SessionReadyAction struct	"required":{"type":["literal","session/ready"]}	"tags":{"type":"session/ready"}
+SessionCreationFailedAction struct	"required":{"type":["literal","session/creationFailed"],"error":"ErrorInfo"}	"tags":{"type":"session/creationFailed"}
+SessionChatAddedAction struct	"required":{"type":["literal","session/chatAdded"],"summary":"ChatSummary"}	"tags":{"type":"session/chatAdded"}
+SessionChatRemovedAction struct	"required":{"type":["literal","session/chatRemoved"],"chat":"URI"}	"tags":{"type":"session/chatRemoved"}
+SessionChatUpdatedAction struct	"required":{"type":["literal","session/chatUpdated"],"chat":"URI","changes":"PartialChatSummary"}	"tags":{"type":"session/chatUpdated"}
+PartialChatSummary struct	"optional":{"resource":"URI","title":"string","status":"SessionStatus","activity":"string","modifiedAt":"string","origin":"ChatOrigin","interactivity":"ChatInteractivity","workingDirectories":["array","URI"],"changes":"ChangesSummary","movable":"boolean","provider":"string"}
+SessionChatsReorderedAction struct	"required":{"type":["literal","session/chatsReordered"],"chats":["array","URI"]}	"tags":{"type":"session/chatsReordered"}
+SessionDefaultChatChangedAction struct	"required":{"type":["literal","session/defaultChatChanged"]}	"optional":{"defaultChat":"URI"}	"tags":{"type":"session/defaultChatChanged"}
+SessionTitleChangedAction struct	"required":{"type":["literal","session/titleChanged"],"title":"string"}	"tags":{"type":"session/titleChanged"}
+SessionIsReadChangedAction struct	"required":{"type":["literal","session/isReadChanged"],"isRead":"boolean"}	"tags":{"type":"session/isReadChanged"}
+SessionIsArchivedChangedAction struct	"required":{"type":["literal","session/isArchivedChanged"],"isArchived":"boolean"}	"tags":{"type":"session/isArchivedChanged"}
+SessionActivityChangedAction struct	"required":{"type":["literal","session/activityChanged"]}	#83999051	"tags":{"type":"session/activityChanged"}
+SessionChangesetsChangedAction struct	"required":{"type":["literal","session/changesetsChanged"]}	#5c69e8c7	"tags":{"type":"session/changesetsChanged"}
+SessionServerToolsChangedAction struct	"required":{"type":["literal","session/serverToolsChanged"],"tools":["array","ToolDefinition"]}	"tags":{"type":"session/serverToolsChanged"}
+SessionActiveClientSetAction struct	"required":{"type":["literal","session/activeClientSet"],"activeClient":"SessionActiveClient"}	"tags":{"type":"session/activeClientSet"}
+SessionActiveClientRemovedAction struct	"required":{"type":["literal","session/activeClientRemoved"],"clientId":"string"}	"tags":{"type":"session/activeClientRemoved"}
+SessionWorkingDirectorySetAction struct	"required":{"type":["literal","session/workingDirectorySet"],"directory":"URI"}	"tags":{"type":"session/workingDirectorySet"}
+SessionWorkingDirectoryRemovedAction struct	"required":{"type":["literal","session/workingDirectoryRemoved"],"directory":"URI"}	"tags":{"type":"session/workingDirectoryRemoved"}
+SessionWorkingDirectoryReplacedAction struct	"required":{"type":["literal","session/workingDirectoryReplaced"],"directory":"URI","replacement":"URI"}	"tags":{"type":"session/workingDirectoryReplaced"}
+SessionInputNeededSetAction struct	"required":{"type":["literal","session/inputNeededSet"],"request":"SessionInputRequest"}	"tags":{"type":"session/inputNeededSet"}
+SessionInputNeededRemovedAction struct	"required":{"type":["literal","session/inputNeededRemoved"],"id":"string"}	"tags":{"type":"session/inputNeededRemoved"}
+SessionCustomizationsChangedAction struct	"required":{"type":["literal","session/customizationsChanged"],"customizations":["array","Customization"]}	"tags":{"type":"session/customizationsChanged"}
+SessionCustomizationToggledAction struct	"required":{"type":["literal","session/customizationToggled"],"id":"string","enablement":["array","CustomizationEnablement"]}	"tags":{"type":"session/customizationToggled"}
+SessionCustomizationUpdatedAction struct	"required":{"type":["literal","session/customizationUpdated"],"customization":"Customization"}	"tags":{"type":"session/customizationUpdated"}
+SessionCustomizationRemovedAction struct	"required":{"type":["literal","session/customizationRemoved"],"id":"string"}	"tags":{"type":"session/customizationRemoved"}
+SessionMcpServerStateChangedAction struct	"required":{"type":["literal","session/mcpServerStateChanged"],"id":"string","state":"McpServerState"}	"optional":{"channel":"URI"}	"tags":{"type":"session/mcpServerStateChanged"}
+SessionMcpServerStartRequestedAction struct	"required":{"type":["literal","session/mcpServerStartRequested"],"id":"string"}	"tags":{"type":"session/mcpServerStartRequested"}
+SessionMcpServerStopRequestedAction struct	"required":{"type":["literal","session/mcpServerStopRequested"],"id":"string"}	"tags":{"type":"session/mcpServerStopRequested"}
+SessionMcpServerBackgroundRequestedAction struct	"required":{"type":["literal","session/mcpServerBackgroundRequested"],"id":"string"}	"tags":{"type":"session/mcpServerBackgroundRequested"}
+SessionConfigChangedAction struct	"required":{"type":["literal","session/configChanged"],"config":"object"}	#06010ecb	"tags":{"type":"session/configChanged"}
+SessionMetaChangedAction struct	"required":{"type":["literal","session/metaChanged"]}	#eca38940	"tags":{"type":"session/metaChanged"}
+SessionCanvasSetAction struct	"required":{"type":["literal","session/canvasSet"],"canvas":"CanvasEntry"}	"tags":{"type":"session/canvasSet"}
+SessionCanvasRemovedAction struct	"required":{"type":["literal","session/canvasRemoved"],"resource":"URI"}	"tags":{"type":"session/canvasRemoved"}
+SessionAction union	"routes":{"object":{"tag":"type","cases":[["session/ready","SessionReadyAction"],["session/creationFailed","SessionCreationFailedAction"],["session/chatAdded","SessionChatAddedAction"],["session/chatRemoved","SessionChatRemovedAction"],["session/chatUpdated","SessionChatUpdatedAction"],["session/defaultChatChanged","SessionDefaultChatChangedAction"],["session/titleChanged","SessionTitleChangedAction"],["session/isReadChanged","SessionIsReadChangedAction"],["session/isArchivedChanged","SessionIsArchivedChangedAction"],["session/activityChanged","SessionActivityChangedAction"],["session/changesetsChanged","SessionChangesetsChangedAction"],["session/serverToolsChanged","SessionServerToolsChangedAction"],["session/activeClientSet","SessionActiveClientSetAction"],["session/activeClientRemoved","SessionActiveClientRemovedAction"],["session/workingDirectorySet","SessionWorkingDirectorySetAction"],["session/workingDirectoryRemoved","SessionWorkingDirectoryRemovedAction"],["session/workingDirectoryReplaced","SessionWorkingDirectoryReplacedAction"],["session/inputNeededSet","SessionInputNeededSetAction"],["session/inputNeededRemoved","SessionInputNeededRemovedAction"],["session/customizationsChanged","SessionCustomizationsChangedAction"],["session/customizationToggled","SessionCustomizationToggledAction"],["session/customizationUpdated","SessionCustomizationUpdatedAction"],["session/customizationRemoved","SessionCustomizationRemovedAction"],["session/mcpServerStateChanged","SessionMcpServerStateChangedAction"],["session/mcpServerStartRequested","SessionMcpServerStartRequestedAction"],["session/mcpServerStopRequested","SessionMcpServerStopRequestedAction"],["session/configChanged","SessionConfigChangedAction"],["session/metaChanged","SessionMetaChangedAction"],["session/canvasSet","SessionCanvasSetAction"],["session/canvasRemoved","SessionCanvasRemovedAction"],["session/chatsReordered","SessionChatsReorderedAction"],["session/mcpServerBackgroundRequested","SessionMcpServerBackgroundRequestedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownSessionAction"
+UnknownSessionAction unknown	"union":"SessionAction"
+CreateSessionParams struct	#583ca769	"optional":{"_meta":"object","provider":"string","workingDirectories":["array","URI"],"config":"object","activeClient":"SessionActiveClient","progressToken":"string"}
+DisposeSessionParams struct	#583ca769	#eca38940
+FetchTurnsParams struct	#583ca769	#5ac7867b
+FetchTurnsResult struct
+CompletionItemKind enum	"open":"always"
+CompletionsParams struct	"required":{"channel":"URI","kind":"CompletionItemKind","text":"string","offset":"number"}	#eca38940
+CompletionItem struct	"required":{"insertText":"string","attachment":"MessageAttachment"}	"optional":{"rangeStart":"number","rangeEnd":"number"}
+CompletionsResult struct	"required":{"items":["array","CompletionItem"]}
+CustomizationType enum	"open":"always"
+ChildCustomizationType alias	"type":["subset","CustomizationType",["agent","skill","prompt","rule","hook","mcpServer"]]
+CustomizationEnablementKind enum	"open":"always"
+CustomizationEnablementGlobal struct	"required":{"kind":["literal","global"],"enabled":"boolean"}	"tags":{"kind":"global"}
+CustomizationEnablementWorkspace struct	"required":{"kind":["literal","workspace"],"uri":"URI","enabled":"boolean"}	"tags":{"kind":"workspace"}
+CustomizationEnablementSession struct	"required":{"kind":["literal","session"],"enabled":"boolean"}	#2f209e7a
+CustomizationEnablement union	"routes":{"object":{"tag":"kind","cases":[["global","§Global"],["workspace","§Workspace"],["session","§Session"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCustomizationEnablement"
+UnknownCustomizationEnablement unknown	"union":"CustomizationEnablement"
+CustomizationLoadStatus enum
+CustomizationLoadingState struct	"required":{"kind":["literal","loading"]}	"tags":{"kind":"loading"}
+CustomizationLoadedState struct	"required":{"kind":["literal","loaded"]}	"tags":{"kind":"loaded"}
+CustomizationDegradedState struct	"required":{"kind":["literal","degraded"],"message":"string"}	"tags":{"kind":"degraded"}
+CustomizationErrorState struct	"required":{"kind":["literal","error"],"message":"string"}	"tags":{"kind":"error"}
+CustomizationLoadState union	"routes":{"object":{"tag":"kind","cases":[["loading","CustomizationLoadingState"],["loaded","CustomizationLoadedState"],["degraded","CustomizationDegradedState"],["error","CustomizationErrorState"]]}}
+PluginCustomization struct	#bef0e3ac	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"],"enablement":["array","CustomizationEnablement"],"version":"string"}	"tags":{"type":"plugin"}
+ClientPluginCustomization struct	#bef0e3ac	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"],"enablement":["array","CustomizationEnablement"],"version":"string","nonce":"string","childEnablement":["map",["array","CustomizationEnablement"]]}	"tags":{"type":"plugin"}
+DirectoryCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","directory"],"enabled":"boolean","contents":"ChildCustomizationType","writable":"boolean"}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","clientId":"string","load":"CustomizationLoadState","children":["array","ChildCustomization"]}	"tags":{"type":"directory"}
+AgentCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","agent"]}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","model":"string","tools":["array","string"],"disableModelInvocation":"boolean","disableUserInvocation":"boolean"}	"tags":{"type":"agent"}
+SkillCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","skill"]}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","disableModelInvocation":"boolean","disableUserInvocation":"boolean"}	"tags":{"type":"skill"}
+PromptCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","prompt"]}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string"}	"tags":{"type":"prompt"}
+RuleCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","rule"]}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean","description":"string","alwaysApply":"boolean","globs":["array","string"]}	"tags":{"type":"rule"}
+HookCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","hook"]}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enabled":"boolean"}	"tags":{"type":"hook"}
+McpServerCustomization struct	"required":{"id":"string","uri":"URI","name":"string","type":["literal","mcpServer"],"state":"McpServerState"}	"optional":{"icons":["array","Icon"],"range":"TextRange","_meta":"object","enablement":["array","CustomizationEnablement"],"channel":"URI","mcpApp":"§Apps","children":["array","SkillCustomization"]}	"tags":{"type":"mcpServer"}
+ChildCustomization union	"routes":{"object":{"tag":"type","cases":[["agent","AgentCustomization"],["skill","SkillCustomization"],["prompt","PromptCustomization"],["rule","RuleCustomization"],["hook","HookCustomization"],["mcpServer","McpServerCustomization"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownChildCustomization"
+UnknownChildCustomization unknown	"union":"ChildCustomization"
+Customization union	"routes":{"object":{"tag":"type","cases":[["plugin","PluginCustomization"],["directory","DirectoryCustomization"],["mcpServer","McpServerCustomization"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownCustomization"
+UnknownCustomization unknown	"union":"Customization"
+SessionInputRequestKind enum	"open":"always"
+SessionChatInputRequest struct	"required":{"id":"string","chat":"URI","kind":["literal","chatInput"],"request":"ChatInputRequest"}	"tags":{"kind":"chatInput"}
+SessionToolConfirmationRequest struct	"required":{"id":"string","chat":"URI","kind":["literal","toolConfirmation"],"turnId":"string","toolCall":"ToolCallConfirmationState"}	"tags":{"kind":"toolConfirmation"}
+SessionToolClientExecutionRequest struct	"required":{"id":"string","chat":"URI","kind":["literal","toolClientExecution"],"turnId":"string","clientId":"string","toolCall":"ToolCallRunningState"}	"tags":{"kind":"toolClientExecution"}
+SessionToolAuthenticationRequest struct	"required":{"id":"string","chat":"URI","kind":["literal","toolAuthentication"],"turnId":"string","toolCall":"ToolCallAuthRequiredState"}	"tags":{"kind":"toolAuthentication"}
+SessionInputRequest union	"routes":{"object":{"tag":"kind","cases":[["chatInput","SessionChatInputRequest"],["toolConfirmation","SessionToolConfirmationRequest"],["toolClientExecution","SessionToolClientExecutionRequest"],["toolAuthentication","SessionToolAuthenticationRequest"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownSessionInputRequest"
+UnknownSessionInputRequest unknown	"union":"SessionInputRequest"
+McpServerStatus enum	"open":"always"
+McpAuthRequiredReason enum	"open":"always"
+McpOAuthClient struct	"required":{"clientId":"string"}	"optional":{"clientSecret":"string"}
+McpAuthRequirement struct	"required":{"reason":"McpAuthRequiredReason","resource":"ProtectedResourceMetadata"}	#59b3d1e7
+McpServerStartingState struct	"required":{"kind":["literal","starting"]}	"optional":{"blocking":"boolean"}	"tags":{"kind":"starting"}
+McpServerReadyState struct	"required":{"kind":["literal","ready"]}	"tags":{"kind":"ready"}
+McpServerAuthRequiredState struct	"required":{"reason":"McpAuthRequiredReason","resource":"ProtectedResourceMetadata","kind":["literal","authRequired"]}	#59b3d1e7	"tags":{"kind":"authRequired"}
+McpServerErrorState struct	#9c4ed997	"tags":{"kind":"error"}
+McpServerStoppedState struct	"required":{"kind":["literal","stopped"]}	"tags":{"kind":"stopped"}
+McpServerState union	"routes":{"object":{"tag":"kind","cases":[["starting","McpServerStartingState"],["ready","McpServerReadyState"],["authRequired","McpServerAuthRequiredState"],["error","McpServerErrorState"],["stopped","McpServerStoppedState"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownMcpServerState"
+UnknownMcpServerState unknown	"union":"McpServerState"
+McpServerCustomizationApps struct	"required":{"capabilities":"AhpMcpUiHostCapabilities"}
+AhpMcpUiHostCapabilitiesServerTools struct	#0b66e933
+AhpMcpUiHostCapabilitiesServerResources struct	#0b66e933
+AhpMcpUiHostCapabilitiesSampling struct	"optional":{"tools":"object"}
+AhpMcpUiHostCapabilities struct	"optional":{"serverTools":"§ServerTools","serverResources":"§ServerResources","logging":"object","sampling":"§Sampling"}
+SessionLifecycle enum	"open":"always"
+SessionStatus flags
+SessionOriginKind enum	"open":"always"
+AutomationSessionOrigin struct	"required":{"kind":["literal","automation"],"automation":"URI","run":"URI"}	"tags":{"kind":"automation"}
+SessionOrigin union	"routes":{"object":{"tag":"kind","cases":[["automation","AutomationSessionOrigin"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownSessionOrigin"
+UnknownSessionOrigin unknown	"union":"SessionOrigin"
+SessionMetadata struct	"required":{"provider":"string","title":"string","status":"SessionStatus"}	"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary"}
+SessionState struct	"required":{"provider":"string","title":"string","status":"SessionStatus","lifecycle":"SessionLifecycle","activeClients":["array","SessionActiveClient"],"chats":["array","ChatSummary"]}	"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","creationError":"ErrorInfo","serverTools":["array","ToolDefinition"],"defaultChat":"URI","config":"SessionConfigState","customizations":["array","Customization"],"changesets":["array","Changeset"],"canvases":["array","CanvasEntry"],"inputNeeded":["array","SessionInputRequest"],"_meta":"object"}
+SessionSummary struct	"required":{"provider":"string","title":"string","status":"SessionStatus","resource":"URI","createdAt":"string","modifiedAt":"string"}	"optional":{"activity":"string","origin":"SessionOrigin","project":"ProjectInfo","workingDirectories":["array","URI"],"annotations":"AnnotationsSummary","changes":"ChangesSummary","_meta":"object","chats":["array","SessionChatSummary"],"defaultChat":"URI"}
+SessionChatSummary struct	"required":{"resource":"URI","title":"string"}	"optional":{"origin":"ChatOrigin","interactivity":"ChatInteractivity","provider":"string","status":"SessionStatus","changes":"ChangesSummary"}
+ProjectInfo struct	"required":{"uri":"URI","displayName":"string"}
+ChangesSummary struct	"optional":{"additions":"number","deletions":"number","files":"number"}
+SessionActiveClient struct	"required":{"clientId":"string","tools":["array","ToolDefinition"]}	"optional":{"displayName":"string","customizations":["array","ClientPluginCustomization"]}
+AgentSelection struct	"required":{"uri":"URI"}
+SessionConfigPropertySchema struct	"required":{"type":"ConfigPropertySchemaType","title":"string"}	"optional":{"description":"string","default":"any","enum":["array","JsonPrimitive"],"enumLabels":["array","string"],"enumDescriptions":["array","string"],"readOnly":"boolean","items":"ConfigPropertySchema","properties":["map","ConfigPropertySchema"],"required":["array","string"],"additionalProperties":"ConfigPropertySchema","enumDynamic":"boolean","sessionMutable":"boolean","chatMutable":"boolean","minItems":["checked","integer",[{"minimum":0}]],"maxItems":["checked","integer",[{"minimum":0}]]}
+SessionConfigSchema struct	"required":{"type":["literal","object"],"properties":["map","SessionConfigPropertySchema"]}	#e578d5bc	"tags":{"type":"object"}
+SessionConfigState struct	#591a905f
+ToolDefinitionInputSchema struct	#06d1ef61	#48dce2b7	"tags":{"type":"object"}
+ToolDefinitionOutputSchema struct	#06d1ef61	#48dce2b7	"tags":{"type":"object"}
+ToolDefinition struct	#0e983557	"optional":{"title":"string","description":"string","inputSchema":"§InputSchema","outputSchema":"§OutputSchema","annotations":"ToolAnnotations","_meta":"object"}
+ToolAnnotations struct	"optional":{"title":"string","readOnlyHint":"boolean","destructiveHint":"boolean","idempotentHint":"boolean","openWorldHint":"boolean"}
 """,
     "terminal": r"""
-TerminalDataAction struct {"required":{"type":["literal","terminal/data"],"data":"string"},"tags":{"type":"terminal/data"}}
-TerminalInputAction struct {"required":{"type":["literal","terminal/input"],"data":"string"},"tags":{"type":"terminal/input"}}
-TerminalResizedAction struct {"required":{"type":["literal","terminal/resized"],"cols":"number","rows":"number"},"tags":{"type":"terminal/resized"}}
-TerminalClaimedAction struct {"required":{"type":["literal","terminal/claimed"],"claim":"TerminalClaim"},"tags":{"type":"terminal/claimed"}}
-TerminalTitleChangedAction struct {"required":{"type":["literal","terminal/titleChanged"],"title":"string"},"tags":{"type":"terminal/titleChanged"}}
-TerminalCwdChangedAction struct {"required":{"type":["literal","terminal/cwdChanged"],"cwd":"URI"},"tags":{"type":"terminal/cwdChanged"}}
-TerminalExitedAction struct {"required":{"type":["literal","terminal/exited"]},"optional":{"exitCode":"number"},"tags":{"type":"terminal/exited"}}
-TerminalClearedAction struct {"required":{"type":["literal","terminal/cleared"]},"tags":{"type":"terminal/cleared"}}
-TerminalCommandDetectionAvailableAction struct {"required":{"type":["literal","terminal/commandDetectionAvailable"]},"tags":{"type":"terminal/commandDetectionAvailable"}}
-TerminalCommandExecutedAction struct {"required":{"type":["literal","terminal/commandExecuted"],"commandId":"string","commandLine":"string","timestamp":"number"},"tags":{"type":"terminal/commandExecuted"}}
-TerminalCommandFinishedAction struct {"required":{"type":["literal","terminal/commandFinished"],"commandId":"string"},"optional":{"exitCode":"number","durationMs":"number"},"tags":{"type":"terminal/commandFinished"}}
-TerminalAction union {"routes":{"object":{"tag":"type","cases":[["terminal/data","TerminalDataAction"],["terminal/input","TerminalInputAction"],["terminal/resized","TerminalResizedAction"],["terminal/claimed","TerminalClaimedAction"],["terminal/titleChanged","TerminalTitleChangedAction"],["terminal/cwdChanged","TerminalCwdChangedAction"],["terminal/exited","TerminalExitedAction"],["terminal/cleared","TerminalClearedAction"],["terminal/commandDetectionAvailable","TerminalCommandDetectionAvailableAction"],["terminal/commandExecuted","TerminalCommandExecutedAction"],["terminal/commandFinished","TerminalCommandFinishedAction"]],"unknown":["string"]}},"open":"always","unknown":"UnknownTerminalAction"}
-UnknownTerminalAction unknown {"union":"TerminalAction"}
-CreateTerminalParams struct {"required":{"channel":"URI","claim":"TerminalClaim"},"optional":{"_meta":"object","name":"string","cwd":"URI","cols":"number","rows":"number"}}
-DisposeTerminalParams struct {"required":{"channel":"URI"},"optional":{"_meta":"object"}}
-TerminalState struct {"required":{"title":"string","content":["array","TerminalContentPart"],"lifecycle":"TerminalLifecycleState","claim":"TerminalClaim"},"optional":{"cwd":"URI","cols":"number","rows":"number","supportsCommandDetection":"boolean","isPty":"boolean"}}
-TerminalInfo struct {"required":{"resource":"URI","title":"string","claim":"TerminalClaim","lifecycle":"TerminalLifecycleState"}}
-TerminalLifecycleStatus enum {}
-TerminalRunningLifecycleState struct {"required":{"status":["literal","running"]},"tags":{"status":"running"}}
-TerminalExitedLifecycleState struct {"required":{"status":["literal","exited"]},"optional":{"exitCode":"number"},"tags":{"status":"exited"}}
-TerminalLifecycleState union {"routes":{"object":{"tag":"status","cases":[["running","TerminalRunningLifecycleState"],["exited","TerminalExitedLifecycleState"]]}}}
-TerminalClaimKind enum {}
-TerminalClientClaim struct {"required":{"kind":["literal","client"],"clientId":"string"},"tags":{"kind":"client"}}
-TerminalSessionClaim struct {"required":{"kind":["literal","session"],"session":"URI","chat":"URI"},"optional":{"turnId":"string","toolCallId":"string"},"tags":{"kind":"session"}}
-TerminalClaim union {"routes":{"object":{"tag":"kind","cases":[["client","TerminalClientClaim"],["session","TerminalSessionClaim"]]}}}
-TerminalUnclassifiedPart struct {"required":{"type":["literal","unclassified"],"value":"string"},"tags":{"type":"unclassified"}}
-TerminalCommandPart struct {"required":{"type":["literal","command"],"commandId":"string","commandLine":"string","output":"string","timestamp":"number","isComplete":"boolean"},"optional":{"exitCode":"number","durationMs":"number"},"tags":{"type":"command"}}
-TerminalContentPart union {"routes":{"object":{"tag":"type","cases":[["unclassified","TerminalUnclassifiedPart"],["command","TerminalCommandPart"]],"unknown":["string"]}},"open":"always","unknown":"UnknownTerminalContentPart"}
-UnknownTerminalContentPart unknown {"union":"TerminalContentPart"}
+TerminalDataAction struct	"required":{"type":["literal","terminal/data"],"data":"string"}	"tags":{"type":"terminal/data"}
+TerminalInputAction struct	"required":{"type":["literal","terminal/input"],"data":"string"}	"tags":{"type":"terminal/input"}
+TerminalResizedAction struct	"required":{"type":["literal","terminal/resized"],"cols":"number","rows":"number"}	"tags":{"type":"terminal/resized"}
+TerminalClaimedAction struct	"required":{"type":["literal","terminal/claimed"],"claim":"TerminalClaim"}	"tags":{"type":"terminal/claimed"}
+TerminalTitleChangedAction struct	"required":{"type":["literal","terminal/titleChanged"],"title":"string"}	"tags":{"type":"terminal/titleChanged"}
+TerminalCwdChangedAction struct	"required":{"type":["literal","terminal/cwdChanged"],"cwd":"URI"}	"tags":{"type":"terminal/cwdChanged"}
+TerminalExitedAction struct	"required":{"type":["literal","terminal/exited"]}	#e085eead	"tags":{"type":"terminal/exited"}
+TerminalClearedAction struct	"required":{"type":["literal","terminal/cleared"]}	"tags":{"type":"terminal/cleared"}
+TerminalCommandDetectionAvailableAction struct	"required":{"type":["literal","terminal/commandDetectionAvailable"]}	"tags":{"type":"terminal/commandDetectionAvailable"}
+TerminalCommandExecutedAction struct	"required":{"type":["literal","terminal/commandExecuted"],"commandId":"string","commandLine":"string","timestamp":"number"}	"tags":{"type":"terminal/commandExecuted"}
+TerminalCommandFinishedAction struct	"required":{"type":["literal","terminal/commandFinished"],"commandId":"string"}	#fe5a1742	"tags":{"type":"terminal/commandFinished"}
+TerminalAction union	"routes":{"object":{"tag":"type","cases":[["terminal/data","TerminalDataAction"],["terminal/input","TerminalInputAction"],["terminal/resized","TerminalResizedAction"],["terminal/claimed","TerminalClaimedAction"],["terminal/titleChanged","TerminalTitleChangedAction"],["terminal/cwdChanged","TerminalCwdChangedAction"],["terminal/exited","TerminalExitedAction"],["terminal/cleared","TerminalClearedAction"],["terminal/commandDetectionAvailable","TerminalCommandDetectionAvailableAction"],["terminal/commandExecuted","TerminalCommandExecutedAction"],["terminal/commandFinished","TerminalCommandFinishedAction"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownTerminalAction"
+UnknownTerminalAction unknown	"union":"TerminalAction"
+CreateTerminalParams struct	"required":{"channel":"URI","claim":"TerminalClaim"}	"optional":{"_meta":"object","name":"string","cwd":"URI","cols":"number","rows":"number"}
+DisposeTerminalParams struct	#583ca769	#eca38940
+TerminalState struct	"required":{"title":"string","content":["array","TerminalContentPart"],"lifecycle":"TerminalLifecycleState","claim":"TerminalClaim"}	"optional":{"cwd":"URI","cols":"number","rows":"number","supportsCommandDetection":"boolean","isPty":"boolean"}
+TerminalInfo struct	"required":{"resource":"URI","title":"string","claim":"TerminalClaim","lifecycle":"TerminalLifecycleState"}
+TerminalLifecycleStatus enum
+TerminalRunningLifecycleState struct	"required":{"status":["literal","running"]}	#f82c453e
+TerminalExitedLifecycleState struct	"required":{"status":["literal","exited"]}	#e085eead	"tags":{"status":"exited"}
+TerminalLifecycleState union	"routes":{"object":{"tag":"status","cases":[["running","TerminalRunningLifecycleState"],["exited","TerminalExitedLifecycleState"]]}}
+TerminalClaimKind enum
+TerminalClientClaim struct	#68ba0f5e	"tags":{"kind":"client"}
+TerminalSessionClaim struct	"required":{"kind":["literal","session"],"session":"URI","chat":"URI"}	"optional":{"turnId":"string","toolCallId":"string"}	#2f209e7a
+TerminalClaim union	"routes":{"object":{"tag":"kind","cases":[["client","TerminalClientClaim"],["session","TerminalSessionClaim"]]}}
+TerminalUnclassifiedPart struct	"required":{"type":["literal","unclassified"],"value":"string"}	"tags":{"type":"unclassified"}
+TerminalCommandPart struct	"required":{"type":["literal","command"],"commandId":"string","commandLine":"string","output":"string","timestamp":"number","isComplete":"boolean"}	#fe5a1742	"tags":{"type":"command"}
+TerminalContentPart union	"routes":{"object":{"tag":"type","cases":[["unclassified","TerminalUnclassifiedPart"],["command","TerminalCommandPart"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownTerminalContentPart"
+UnknownTerminalContentPart unknown	"union":"TerminalContentPart"
 """,
     "tables": r"""
-COMMAND_MAP value {}
-COMMAND_MAP_READ_ONLY value {}
-COMMAND_MAP_OPTIONAL_PARAMS value {}
-SERVER_COMMAND_MAP value {}
-SERVER_COMMAND_MAP_READ_ONLY value {}
-SERVER_COMMAND_MAP_OPTIONAL_PARAMS value {}
-CLIENT_NOTIFICATION_MAP value {}
-CLIENT_NOTIFICATION_MAP_READ_ONLY value {}
-CLIENT_NOTIFICATION_MAP_OPTIONAL_PARAMS value {}
-SERVER_NOTIFICATION_MAP value {}
-SERVER_NOTIFICATION_MAP_READ_ONLY value {}
-SERVER_NOTIFICATION_MAP_OPTIONAL_PARAMS value {}
-ERROR_CODES value {}
-ERROR_DATA value {}
-ACTION_TYPES value {}
-CLIENT_DISPATCHABLE value {}
-INTRODUCED_IN value {}
+COMMAND_MAP value
+COMMAND_MAP_READ_ONLY value
+COMMAND_MAP_OPTIONAL_PARAMS value
+SERVER_COMMAND_MAP value
+SERVER_COMMAND_MAP_READ_ONLY value
+SERVER_COMMAND_MAP_OPTIONAL_PARAMS value
+CLIENT_NOTIFICATION_MAP value
+CLIENT_NOTIFICATION_MAP_READ_ONLY value
+CLIENT_NOTIFICATION_MAP_OPTIONAL_PARAMS value
+SERVER_NOTIFICATION_MAP value
+SERVER_NOTIFICATION_MAP_READ_ONLY value
+SERVER_NOTIFICATION_MAP_OPTIONAL_PARAMS value
+ERROR_CODES value
+ERROR_DATA value
+ACTION_TYPES value
+CLIENT_DISPATCHABLE value
+INTRODUCED_IN value
 """,
 }
+
+SHARED = r"""
+#00505428 "optional":{"sizeHint":"number","contentType":"string","nonce":"string"}
+#019a9da2 "optional":{"primarySession":"URI","_meta":"object"}
+#03fd24cf "tags":{"jsonrpc":"2.0","method":"resourceResolve"}
+#06010ecb "optional":{"replace":"boolean"}
+#06d1ef61 "required":{"type":["literal","object"]}
+#08f4a52e "optional":{"error":"ErrorInfo"}
+#0b66e933 "optional":{"listChanged":"boolean"}
+#0bfa7ff5 "tags":{"status":"pending"}
+#0d2ff93a "optional":{"_meta":"object","limit":"number","cursor":"string"}
+#0e983557 "required":{"name":"string"}
+#104f543d "optional":{"startedAt":"string"}
+#11054f1f "tags":{"jsonrpc":"2.0","method":"resourceRequest"}
+#1381bcdf "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceWrite"],"params":"ResourceWriteParams"}
+#195ce554 "required":{"kind":["literal","newSession"]}
+#1de480a6 "tags":{"channel":"ahp-root://"}
+#20b377e2 "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceDelete"],"params":"ResourceDeleteParams"}
+#20c0cd0d "tags":{"jsonrpc":"2.0","method":"resourceMkdir"}
+#2564299e "required":{"channel":["literal","ahp-root://"],"source":"URI","destination":"URI"}
+#2686a2b1 "tags":{"status":"loading"}
+#2ab6d901 "optional":{"version":"string"}
+#2f209e7a "tags":{"kind":"session"}
+#3031e733 "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceCopy"],"params":"ResourceCopyParams"}
+#309cc87e "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRequest"],"params":"ResourceRequestParams"}
+#36e5fa73 "required":{"resource":"URI"}
+#3dc3d45b "tags":{"kind":"newSession"}
+#47e7c7de "required":{"items":["array","string"]}
+#48dce2b7 "optional":{"properties":["map","object"],"required":["array","string"]}
+#4cb67847 "optional":{"intention":"string","contributor":"ToolCallContributor","_meta":"object","toolInput":"ToolInput","content":["array","ToolResultContent"],"structuredContent":"object","error":"ToolCallResultError","selectedOption":"ConfirmationOption","resultMetadata":"object"}
+#4fcd5ee4 "optional":{"operations":["array","ChangesetOperation"]}
+#5307790e "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceList"],"params":"ResourceListParams"}
+#56e7a69e "tags":{"type":"resource"}
+#583ca769 "required":{"channel":"URI"}
+#591a905f "required":{"schema":"SessionConfigSchema","values":"object"}
+#59b3d1e7 "optional":{"oauthClient":"McpOAuthClient","requiredScopes":["array","string"],"description":"string"}
+#5ac7867b "optional":{"_meta":"object","cursor":"string"}
+#5c69e8c7 "optional":{"changesets":["array","Changeset"]}
+#5edeffdf "tags":{"channel":"ahp-automations://"}
+#5f06d40c "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceRead"],"params":"ResourceReadParams"}
+#68ba0f5e "required":{"kind":["literal","client"],"clientId":"string"}
+#6dd8acf0 "tags":{"jsonrpc":"2.0","method":"createResourceWatch"}
+#72858e48 "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMove"],"params":"ResourceMoveParams"}
+#728a0846 "tags":{"kind":"boolean"}
+#7cbf0e19 "tags":{"status":"failed"}
+#7cce74b2 "optional":{"nextCursor":"string"}
+#819c1e58 "required":{"channel":"URI","payload":"object"}
+#83999051 "optional":{"activity":"string"}
+#843da3d8 "tags":{"jsonrpc":"2.0","method":"resourceWrite"}
+#867851f7 "optional":{"icon":"Icon","_meta":"object"}
+#887461bd "tags":{"type":"embeddedResource"}
+#8969d464 "tags":{"jsonrpc":"2.0","method":"resourceDelete"}
+#89e100df "tags":{"jsonrpc":"2.0","method":"resourceList"}
+#8a6fd0ab "tags":{"status":"completed"}
+#93e44580 "optional":{"misfirePolicy":"AutomationMisfirePolicy"}
+#93fbb251 "tags":{"jsonrpc":"2.0","method":"resourceRead"}
+#9c4ed997 "required":{"kind":["literal","error"],"error":"ErrorInfo"}
+#a75e4221 "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceMkdir"],"params":"ResourceMkdirParams"}
+#b9ba8d92 "optional":{"usage":"UsageInfo"}
+#bd18224d "tags":{"status":"cancelled"}
+#bef0e3ac "required":{"id":"string","uri":"URI","name":"string","type":["literal","plugin"]}
+#c16bc1ed "tags":{"kind":"sideChat"}
+#cb129aec "optional":{"data":"any"}
+#cb87ecc0 "optional":{"freeformValues":["array","string"]}
+#cbc04de0 "optional":{"_meta":"object","failIfExists":"boolean"}
+#cd148502 "required":{"id":"string"}
+#d2fb7c2e "required":{"channel":["literal","ahp-root://"],"uri":"URI"}
+#d85c2668 "optional":{"description":"string"}
+#ddf4aa0b "required":{"channel":["literal","ahp-root://"]}
+#df9d1a3f "required":{"kind":["literal","fork"],"chat":"URI","turnId":"string"}
+#e085eead "optional":{"exitCode":"number"}
+#e578d5bc "optional":{"required":["array","string"]}
+#e7c71faf "tags":{"jsonrpc":"2.0","method":"resourceMove"}
+#eca38940 "optional":{"_meta":"object"}
+#ed9a7b17 "tags":{"jsonrpc":"2.0","method":"resourceCopy"}
+#f3a44bbf "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","resourceResolve"],"params":"ResourceResolveParams"}
+#f6e90949 "required":{"kind":["literal","sideChat"],"chat":"URI","turnId":"string"}
+#f82c453e "tags":{"status":"running"}
+#f8d5ceb5 "optional":{"side":"§Side","nonce":"string"}
+#f9846ce5 "required":{"jsonrpc":["literal","2.0"],"id":"number","method":["literal","createResourceWatch"],"params":"CreateResourceWatchParams"}
+#fda71a32 "required":{"session":"URI"}
+#fe5a1742 "optional":{"exitCode":"number","durationMs":"number"}
+#fe60f976 "optional":{"selection":"SideChatSelection"}
+"""
+"""The items that several types have, each behind its checksum."""
 
 SOURCE_NAMES = r"""
 """

@@ -2,10 +2,12 @@
 # ruff: noqa: E501, RUF100
 """What each type is on the wire. The codecs are built from this, as they are first used.
 
-It is text, which costs next to nothing to import. A line of `MODULES` has a name, its kind and a
-JSON object. A type expression is one of:
+It is text, which costs next to nothing to import. A line of `MODULES` has a name and its kind.
+The items of a JSON object follow, each after a tab, or the checksum of an item in `SHARED`. In an
+item `§` stands for the name, with which those of inline types begin. A type expression is one of:
 
     "string", "integer", "any", ...        a primitive
+    "string:uri"                           a primitive, in a format that only describes it
     "Order"                                a declared type
     ["literal", value]
     ["subset", enum, values]               some members of an enum
@@ -35,15 +37,19 @@ PUBLIC_MODULES: tuple[str, ...] = ("models",)
 
 MODULES: dict[str, str] = {
     "models": r"""
-Timeouts struct {"optional":{"startup":["checked","number",[{"exclusiveMinimum":0}]],"call":["checked","number",[{"exclusiveMinimum":0}]],"idle":["checked","number",[{"exclusiveMinimum":0}]]}}
-Settings struct {"optional":{"mcpServers":["map","LocalServer"]}}
-LocalServer struct {"required":{"command":"string"},"optional":{"tools":["array","string"],"timeouts":"Timeouts","args":["array","string"],"env":["map",["nullable","string"]],"publicEnv":["array","string"],"secretEnv":["array","string"],"cwd":"string","disabled":"boolean"}}
-ServersDocument struct {"required":{"version":["literal",1],"servers":["map","RemoteServer"]},"tags":{"version":1}}
-RemoteTransport enum {}
-RemoteServer struct {"required":{"url":"string","transport":"RemoteTransport","sealed":"SealedHeaders"},"optional":{"tools":["array","string"],"timeouts":"Timeouts"}}
-SealedHeaders struct {"required":{"keyId":"string","nonce":"string","data":"string"}}
+Timeouts struct	"optional":{"startup":["checked","number",[{"exclusiveMinimum":0}]],"call":["checked","number",[{"exclusiveMinimum":0}]],"idle":["checked","number",[{"exclusiveMinimum":0}]]}
+Settings struct	"optional":{"mcpServers":["map","LocalServer"]}
+LocalServer struct	"required":{"command":"string"}	"optional":{"tools":["array","string"],"timeouts":"Timeouts","args":["array","string"],"env":["map",["nullable","string"]],"publicEnv":["array","string"],"secretEnv":["array","string"],"cwd":"string","disabled":"boolean"}
+ServersDocument struct	"required":{"version":["literal",1],"servers":["map","RemoteServer"]}	"tags":{"version":1}
+RemoteTransport enum
+RemoteServer struct	"required":{"url":"string","transport":"RemoteTransport","sealed":"SealedHeaders"}	"optional":{"tools":["array","string"],"timeouts":"Timeouts"}
+SealedHeaders struct	"required":{"keyId":"string","nonce":"string","data":"string"}
 """,
 }
+
+SHARED = r"""
+"""
+"""The items that several types have, each behind its checksum."""
 
 SOURCE_NAMES = r"""
 """

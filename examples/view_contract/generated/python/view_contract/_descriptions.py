@@ -2,10 +2,12 @@
 # ruff: noqa: E501, RUF100
 """What each type is on the wire. The codecs are built from this, as they are first used.
 
-It is text, which costs next to nothing to import. A line of `MODULES` has a name, its kind and a
-JSON object. A type expression is one of:
+It is text, which costs next to nothing to import. A line of `MODULES` has a name and its kind.
+The items of a JSON object follow, each after a tab, or the checksum of an item in `SHARED`. In an
+item `§` stands for the name, with which those of inline types begin. A type expression is one of:
 
     "string", "integer", "any", ...        a primitive
+    "string:uri"                           a primitive, in a format that only describes it
     "Order"                                a declared type
     ["literal", value]
     ["subset", enum, values]               some members of an enum
@@ -35,29 +37,33 @@ PUBLIC_MODULES: tuple[str, ...] = ("models",)
 
 MODULES: dict[str, str] = {
     "models": r"""
-View struct {"required":{"capabilities":"ViewCapabilities"}}
-ViewCapabilities struct {"required":{"environmentNone":"boolean","skills":"boolean","functionTools":"boolean","functionResultImages":"boolean","toolSearch":"boolean","stdioMcp":"boolean"}}
-PromptRequest struct {"optional":{"strictResume":"boolean","disableExecutionEnvironment":"boolean","localEnvironment":"LocalEnvironment","functionTools":["array","string"],"toolSearch":"boolean","mcpHttpServers":["array","HttpServer"]}}
-LocalEnvironmentNetworkAccess enum {"open":"always"}
-LocalEnvironment struct {"required":{"workspaceDirectory":"string","networkAccess":"LocalEnvironmentNetworkAccess"},"optional":{"allowedDomains":["array","string"],"capabilities":"boolean","capabilityRoot":"string","skills":["array","string"],"mcp":["array","InstalledMcp"]}}
-InstalledMcp struct {"required":{"installationRoot":"string","packageRoot":"string","server":"McpServer"},"optional":{"bearerToken":"string"}}
-McpServer union {"routes":{"object":{"tag":"type","cases":[["http","HttpServer"],["stdio","StdioServer"]],"unknown":["string"]}},"open":"always","unknown":"UnknownMcpServer"}
-UnknownMcpServer unknown {"union":"McpServer"}
-HttpServer struct {"required":{"type":["literal","http"],"name":"string","url":"string"},"optional":{"httpHeaders":["map","string"]},"tags":{"type":"http"}}
-StdioServer struct {"required":{"type":["literal","stdio"],"name":"string","command":"string"},"optional":{"args":["array","string"],"cwd":"string","envVars":["array","string"]},"tags":{"type":"stdio"}}
-Admission union {"routes":{"object":{"tag":"outcome","cases":[["admitted","Plan"],["unsupported","Unsupported"],["invalid","InvalidRequest"],["handoffRefused","HandoffRefused"]]}}}
-PlanRoot union {"routes":{"object":{"tag":"kind","cases":[["workspace","WorkspaceRoot"],["empty","EmptyRoot"]],"unknown":["string"]}},"open":"always","unknown":"UnknownPlanRoot"}
-UnknownPlanRoot unknown {"union":"PlanRoot"}
-Plan struct {"required":{"outcome":["literal","admitted"],"root":"PlanRoot","environment":["map","string"],"stdioAliases":["array","StdioAlias"]},"tags":{"outcome":"admitted"}}
-WorkspaceRoot struct {"required":{"kind":["literal","workspace"],"workingDirectory":"string"},"tags":{"kind":"workspace"}}
-EmptyRoot struct {"required":{"kind":["literal","empty"],"workingDirectory":"string","readOnly":["literal",true],"executable":["literal",false]},"tags":{"kind":"empty","readOnly":true,"executable":false}}
-StdioAlias struct {"required":{"name":"string","alias":"string","command":"string","args":["array","string"],"cwd":"string"}}
-Unsupported struct {"required":{"outcome":["literal","unsupported"],"feature":"Feature"},"tags":{"outcome":"unsupported"}}
-Feature enum {"open":"always"}
-InvalidRequest struct {"required":{"outcome":["literal","invalid"],"field":"string","reason":"string"},"tags":{"outcome":"invalid"}}
-HandoffRefused struct {"required":{"outcome":["literal","handoffRefused"],"server":"string"},"tags":{"outcome":"handoffRefused"}}
+View struct	"required":{"capabilities":"§Capabilities"}
+ViewCapabilities struct	"required":{"environmentNone":"boolean","skills":"boolean","functionTools":"boolean","functionResultImages":"boolean","toolSearch":"boolean","stdioMcp":"boolean"}
+PromptRequest struct	"optional":{"strictResume":"boolean","disableExecutionEnvironment":"boolean","localEnvironment":"LocalEnvironment","functionTools":["array","string"],"toolSearch":"boolean","mcpHttpServers":["array","HttpServer"]}
+LocalEnvironmentNetworkAccess enum	"open":"always"
+LocalEnvironment struct	"required":{"workspaceDirectory":"string","networkAccess":"§NetworkAccess"}	"optional":{"allowedDomains":["array","string"],"capabilities":"boolean","capabilityRoot":"string","skills":["array","string"],"mcp":["array","InstalledMcp"]}
+InstalledMcp struct	"required":{"installationRoot":"string","packageRoot":"string","server":"McpServer"}	"optional":{"bearerToken":"string"}
+McpServer union	"routes":{"object":{"tag":"type","cases":[["http","HttpServer"],["stdio","StdioServer"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownMcpServer"
+UnknownMcpServer unknown	"union":"McpServer"
+HttpServer struct	"required":{"type":["literal","http"],"name":"string","url":"string"}	"optional":{"httpHeaders":["map","string"]}	"tags":{"type":"http"}
+StdioServer struct	"required":{"type":["literal","stdio"],"name":"string","command":"string"}	"optional":{"args":["array","string"],"cwd":"string","envVars":["array","string"]}	"tags":{"type":"stdio"}
+Admission union	"routes":{"object":{"tag":"outcome","cases":[["admitted","Plan"],["unsupported","Unsupported"],["invalid","InvalidRequest"],["handoffRefused","HandoffRefused"]]}}
+PlanRoot union	"routes":{"object":{"tag":"kind","cases":[["workspace","WorkspaceRoot"],["empty","EmptyRoot"]],"unknown":["string"]}}	"open":"always"	"unknown":"UnknownPlanRoot"
+UnknownPlanRoot unknown	"union":"PlanRoot"
+Plan struct	"required":{"outcome":["literal","admitted"],"root":"§Root","environment":["map","string"],"stdioAliases":["array","StdioAlias"]}	"tags":{"outcome":"admitted"}
+WorkspaceRoot struct	"required":{"kind":["literal","workspace"],"workingDirectory":"string"}	"tags":{"kind":"workspace"}
+EmptyRoot struct	"required":{"kind":["literal","empty"],"workingDirectory":"string","readOnly":["literal",true],"executable":["literal",false]}	"tags":{"kind":"empty","readOnly":true,"executable":false}
+StdioAlias struct	"required":{"name":"string","alias":"string","command":"string","args":["array","string"],"cwd":"string"}
+Unsupported struct	"required":{"outcome":["literal","unsupported"],"feature":"Feature"}	"tags":{"outcome":"unsupported"}
+Feature enum	"open":"always"
+InvalidRequest struct	"required":{"outcome":["literal","invalid"],"field":"string","reason":"string"}	"tags":{"outcome":"invalid"}
+HandoffRefused struct	"required":{"outcome":["literal","handoffRefused"],"server":"string"}	"tags":{"outcome":"handoffRefused"}
 """,
 }
+
+SHARED = r"""
+"""
+"""The items that several types have, each behind its checksum."""
 
 SOURCE_NAMES = r"""
 """

@@ -59,7 +59,7 @@ class _Shapes:
                 return _with(schemas.any_schema(), {}, {"not": {}})
             case str(name) if name in _PRIMITIVES:
                 return _PRIMITIVES[name]()
-            case str(name) if kind_of(name) == "inline":
+            case str(name) if kind_of(name) == "inline" or ":" in name:
                 return _with(self._declared(name), describe(name))
             case str(name):
                 self._reached.add(name)

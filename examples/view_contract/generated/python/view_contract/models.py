@@ -20,8 +20,6 @@ class LocalEnvironmentNetworkAccess(StrEnum):
 
 @wire_enum
 class Feature(StrEnum):
-    """The values of `Feature`."""
-
     ENVIRONMENT_NONE = "environmentNone"
     SKILLS = "skills"
     FUNCTION_TOOLS = "functionTools"
@@ -115,8 +113,6 @@ class LocalEnvironment(WireModel):
     }
 )
 class InstalledMcp(WireModel):
-    """The `InstalledMcp` object."""
-
     _secrets = ("bearer_token",)
 
     installation_root: str
@@ -128,8 +124,6 @@ class InstalledMcp(WireModel):
 
 @wire_model({"http_headers": "httpHeaders"})
 class HttpServer(WireModel):
-    """The `HttpServer` object."""
-
     _fixed_keys = ("type",)
     _secrets = ("http_headers",)
 
@@ -141,8 +135,6 @@ class HttpServer(WireModel):
 
 @wire_model({"env_vars": "envVars"})
 class StdioServer(WireModel):
-    """The `StdioServer` object."""
-
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["stdio"]] = "stdio"
@@ -170,8 +162,6 @@ class Plan(WireModel):
 
 @wire_model({"working_directory": "workingDirectory"})
 class WorkspaceRoot(WireModel):
-    """The `WorkspaceRoot` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["workspace"]] = "workspace"
