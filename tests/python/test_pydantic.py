@@ -168,11 +168,19 @@ def test_the_manual_page_runs(tmp_path):
 @pytest.mark.parametrize("source", ["acp_v1", "acp_v2"])
 def test_an_app_on_the_agent_client_protocol(source, tmp_path):
     wire = build_package([real_source(source)], tmp_path)
-    client = echoing(prompt=wire.PromptRequest, block=wire.ContentBlock)
+    relayed = Annotated[wire.PromptRequest, wire.Tolerant]
+    client = echoing(prompt=wire.PromptRequest, block=wire.ContentBlock, relay=relayed)
     text = {"type": "text", "text": "hi", "_meta": {"a": 1}, "annotations": None}
     prompt = {"sessionId": "s", "prompt": [text, {"type": "future"}], "later": []}
-    for route, body in [("prompt", prompt), ("block", text), ("block", {"type": "future"})]:
+    for route, body in [
+        ("relay", prompt),
+        ("prompt", {**prompt, "prompt": [text]}),
+        ("block", text),
+    ]:
         assert client.post(f"/{route}", json=body).json() == body
+    # Only the second version's schema allows blocks of other types.
+    status = client.post("/block", json={"type": "future"}).status_code
+    assert status == {"acp_v1": 422, "acp_v2": 200}[source]
     bad = {**text, "text": 5}
     assert client.post("/block", json=bad).status_code == 422
     [error] = client.post("/prompt", json={**prompt, "prompt": [bad]}).json()["detail"]
