@@ -1,5 +1,8 @@
 """Compare two protocols."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from ahpgen import ir
 from ahpgen.comparison.findings import Finding, worst_first
 from ahpgen.comparison.flows import EVERY_FLOW, Flow, spread
@@ -15,6 +18,7 @@ from ahpgen.comparison.handlers.names import GeneratedNames, handle_generated_na
 from ahpgen.comparison.handlers.operations import handle_operations
 from ahpgen.comparison.handlers.types import handle_types
 from ahpgen.comparison.handlers.unmodelled import handle_unmodelled
+from ahpgen.comparison.side import Side
 from ahpgen.comparison.walk.fields import Structs
 from ahpgen.comparison.walk.types import Values
 from ahpgen.ir import Peer
@@ -60,13 +64,27 @@ def _walk_types(graph: Graph) -> None:
         key=lambda pair: (pair[1] not in graph.new.roots, not graph.new.parts(ir.Ref(pair[1]))),
     )
     has_calls = graph.new.methods or graph.new.protocol.operations
+    carried = _carried_by_operations(graph.new)
     for old, new in names:
         site = graph.new.sites[new]
         # With no method map, any type that stands alone may be a message from either peer.
         is_message = not has_calls and new in graph.new.roots and new not in graph.new.bases
         if is_message or (old, new) not in graph.visited:
-            graph.link(graph.entry(site, *(EVERY_FLOW if is_message else ())), old, new, site)
+            # No operation has it in one place on both sides, but one may have it on one side.
+            is_used = new not in graph.new.bases
+            flows = [flow for flow, held in carried.items() if is_used and new in held]
+            graph.link(graph.entry(site, *(EVERY_FLOW if is_message else flows)), old, new, site)
             _drain(graph)
+
+
+def _carried_by_operations(side: Side) -> dict[Flow, set[str]]:
+    """The declarations that travel in each way."""
+    types: dict[Flow, list[ir.Type]] = defaultdict(list)
+    for each in side.protocol.operations:
+        request = Flow(each.sender, is_request=True, is_validated=True)
+        types[request] += replace(each, responses=()).types
+        types[Flow(each.sender.other)] += replace(each, parameters=(), body=None).types
+    return {flow: side.reach(found) for flow, found in types.items()}
 
 
 def _drain(graph: Graph) -> None:

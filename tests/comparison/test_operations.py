@@ -353,6 +353,14 @@ def test_a_new_media_type_may_take_the_name_of_the_body(tmp_path):
     assert [each.rule.id for each in found] == ["type-renamed", "media-type-added"]
 
 
+def test_a_type_that_only_a_new_response_carries_travels_one_way(tmp_path):
+    body = JSON % "{$ref: '#/components/schemas/Note'}"
+    note = "{type: object, required: [«→a»], properties: {a: {}}}"
+    template = get(f"responses: {{204: {{}}«→, 200: {body}»}}")
+    found = changes(f"{template}\ncomponents: {{schemas: {{Note: {note}}}}}", tmp_path)
+    assert [each.victims for each in found if each.breaks] == [HOSTS]
+
+
 def test_the_params_of_unrelated_operations_are_no_rename(tmp_path):
     template = "paths: {/«a→b»: {get: {parameters: [{name: page, in: query}]}}, /c: {get: {}}}"
     assert brief(changes(template, tmp_path)) == [
