@@ -109,11 +109,16 @@ class Samples:
             case _:
                 assert_never(type_)
 
+    def _field(self, field: ir.Field) -> Json:
+        """A tag has a value that leads its union to this struct."""
+        if field.tag_values:
+            return field.tag_values[0]
+        return self._value(field.type, _text_for(field), field.constraints)
+
     def _declared(self, declared: ir.Declaration, text: str, bounds: Constraints) -> Json:
         match declared:
             case ir.Struct(fields=fields):
-                needed = ((f, _text_for(f)) for f in fields if f.required)
-                return {f.name: self._value(f.type, text, f.constraints) for f, text in needed}
+                return {f.name: self._field(f) for f in fields if f.required or f.implied_tag}
             case ir.Union(members=members):
                 informative = [each for each in members if each is not Primitive.NULL]
                 member = min(informative or members, key=self.depth)

@@ -14,8 +14,10 @@ from ahpgen.targets.typescript.tables import tables_view
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
-    templates, names = Templates("typescript", options), Names(protocol)
-    tables, codecs = tables_view(names), [*map(Codecs(names).of, protocol.types.values())]
+    templates = Templates("typescript", options)
+    names = Names(protocol)
+    tables = tables_view(names)
+    codecs = [*map(Codecs(names).of, protocol.types.values())]
     name = options.settings.get("package", options.package.replace("_", "-").lower())
     version = package_version(protocol, options)
     files = {

@@ -30,19 +30,28 @@ class Codecs(Router):
         return Codec(name, type_, f" {value}" if fits else hanging(f"\n{value}", "  "))
 
     def _struct(self, struct: ir.Struct, name: str) -> tuple[str, str]:
-        tags = " | ".join(literal(field.name) for field in struct.tags)
+        tags = " | ".join(literal(it.name) for it in struct.fields if it.fixed or it.implied_tag)
+        type_ = f"$.StructCodec<$t.{name}, {tags}>" if tags else f"$.StructCodec<$t.{name}>"
         fields = enclosed("{}", [*map(self._field, struct.fields)], _room("struct", name))
-        is_typed = struct.extra is not ir.Primitive.ANY
-        extra = f", () => {codec_of(struct.extra, self._names)}" * is_typed
-        if secrets := [field.name for field in struct.fields if field.sensitive]:
-            extra = f"{extra or ', undefined'}, {literal([*secrets])}"
-        type_ = f"$.StructCodec<$t.{name}{tags and ', '}{tags}>"
-        return type_, f"$.struct({literal(name)}, () => ({fields}){extra})"
+        arguments = [literal(name), f"() => ({fields})"]
+        secrets: list[ir.Json] = [field.name for field in struct.fields if field.sensitive]
+        if struct.extra is not ir.Primitive.ANY:
+            arguments.append(f"() => {codec_of(struct.extra, self._names)}")
+        elif secrets:
+            arguments.append("undefined")
+        if secrets:
+            arguments.append(literal(secrets))
+        return type_, f"$.struct({', '.join(arguments)})"
 
     def _field(self, field: ir.Field) -> str:
         codec = codec_of(field.type, self._names)
-        codec = codec if field.required else f"$.optional({codec})"
-        return f"{key(field.name)}: {'$.forbidden' if field.forbidden else codec}"
+        if field.forbidden:
+            codec = "$.forbidden"
+        elif not field.required:
+            codec = f"$.optional({codec})"
+        if field.implied_tag:
+            codec = f"$.tag({codec}, {literal(field.implied_tag.value)})"
+        return f"{key(field.name)}: {codec}"
 
     def _alias(self, alias: ir.Alias, name: str) -> tuple[str, str]:
         codec = codec_of(alias.type, self._names)
@@ -52,8 +61,9 @@ class Codecs(Router):
         if isinstance(enum, ir.Bitset):
             return f"$.Codec<$t.{name}>", f"$.bitset({literal(name)})"
         values = [*dict.fromkeys(literal(member.value) for member in enum.members)]
-        others = ", $.string" if isinstance(enum, ir.StringEnum) else ", $.integer"
-        listed = enclosed("[]", values, _room("enumeration", name)) + others * enum.open
+        listed = enclosed("[]", values, _room("enumeration", name))
+        if enum.open:
+            listed += ", $.string" if isinstance(enum, ir.StringEnum) else ", $.integer"
         return f"$.Codec<$t.{name}>", f"$.enumeration({literal(name)}, {listed})"
 
     def _union(self, union: ir.Union, name: str) -> tuple[str, str]:

@@ -27,6 +27,8 @@ class Definition(NamedTuple):
     """Of a `type` or a `const`, with the space or line break that follows the `=`."""
     members: Sequence[tuple[str, str, str]] = ()
     """Of an interface or an enum's object: the doc, the key, and the type or value of each."""
+    base: str = ""
+    """The interface that it extends."""
 
 
 class Declarations(Spelling):
@@ -36,7 +38,9 @@ class Declarations(Spelling):
         """Each behind the shape that the template gives it."""
         for it in names.contents[file]:
             if isinstance(it, ir.Constant):
-                text = f" {literal(it.value)}" + " as const" * isinstance(it.value, list | dict)
+                text = f" {literal(it.value)}"
+                if isinstance(it.value, list | dict):
+                    text += " as const"
                 made = Definition(names.constants[it.name], names.doc(it), text)
                 self.views.append(("const", made))
             else:
@@ -52,27 +56,50 @@ class Declarations(Spelling):
         self._define(name, doc, self.members(alias.type))
 
     def _struct(self, struct: ir.Struct, name: str) -> None:
-        members, field_types = [], []
+        members = []
+        field_types = []
+        base = self.names.bases.get(struct.name)
         for it in struct.fields:
-            # Its union files any other value of a tag under the unknown variant.
-            if isinstance(it.type, ir.EnumSubset) and it.tag_values:
-                types = [*map(literal, it.type.values)]
-            else:
-                types = self.members(it.type)
+            if base and base.find(it.name):
+                continue
+            types = self._tag_types(it) or self.members(it.type)
             if not it.required and it.type is not Primitive.ANY:
                 is_optional = it.presence is Presence.OPTIONAL
                 types.append(self.marker("Absent") if is_optional else "undefined")
                 if it.name in _INHERITED_KEYS:
                     # Reading it gives this when it is absent, so else it could not be left out.
                     types.append(f"{{}}[{literal(it.name)}]")
-            doc = self.names.doc(it, _INDENT, _number_tags(it.type) + ["sensitive"] * it.sensitive)
-            members.append((doc, type_key(it.name) + "?" * (not it.required), " | ".join(types)))
+            tags = _number_tags(it.type)
+            if it.sensitive:
+                tags.append("sensitive")
+            label = type_key(it.name) if it.required else f"{type_key(it.name)}?"
+            members.append((self.names.doc(it, _INDENT, tags), label, " | ".join(types)))
             field_types += types
-        if not members or struct.extra not in (Primitive.ANY, Primitive.NEVER):
+        if not struct.fields or struct.extra not in (Primitive.ANY, Primitive.NEVER):
             # TypeScript holds the declared fields to the index signature too.
             extra = dict.fromkeys([*self.members(struct.extra), *field_types])
             members.append(("", "[key: string]", " | ".join(extra)))
-        self.views.append(("interface", Definition(name, self.names.doc(struct), members=members)))
+        extended = self.type(ir.Ref(base.name)) if base else ""
+        made = Definition(name, self.names.doc(struct), members=members, base=extended)
+        self.views.append(("interface", made))
+
+    def _tag_types(self, field: ir.Field) -> list[str]:
+        """A tag's known values, so that it narrows. Its union files any other as unknown."""
+        protocol = self.names.protocol
+        if not field.tag_values:
+            return []
+        if isinstance(field.type, ir.EnumSubset):
+            return [*map(literal, field.type.values)]
+        type_ = protocol.resolve(field.type)
+        nulls = []
+        if isinstance(type_, ir.Nullable):
+            type_ = protocol.resolve(type_.inner)
+            nulls.append("null")
+        enum = protocol.declaration(type_)
+        is_part = isinstance(enum, ir.Enum) and len(field.tag_values) < len(enum.members)
+        if isinstance(type_, Primitive) or is_part:
+            return [*map(literal, field.tag_values), *nulls]
+        return []
 
     def _enum(self, enum: ir.Enum, name: str) -> None:
         members = [(m.doc, key(m.name), m.value) for m in self.names.member_rows(enum, _INDENT)]
@@ -87,8 +114,11 @@ class Declarations(Spelling):
     def _union(self, union: ir.Union, name: str) -> None:
         members = [part for member in union.members for part in self.members(member)]
         tags = [*_number_tags(*union.members), *self._route_tags(union)]
-        tags += ["exhaustive"] * (union.tag is not None and not union.open)
-        doc = self.names.doc(union, tags=tags + ["nonexhaustive"] * bool(union.outlines))
+        if union.tag is not None and not union.open:
+            tags.append("exhaustive")
+        if union.outlines:
+            tags.append("nonexhaustive")
+        doc = self.names.doc(union, tags=tags)
         if not union.open:
             return self._define(name, doc, members)
         # An index signature would keep `"key" in value` from narrowing a union that has no tag.
@@ -126,7 +156,7 @@ class Declarations(Spelling):
 def _number_tags(*types: ir.Type) -> list[str]:
     """`@integer`, if that is true of every number that these types write as `number`."""
     found = {leaf for each in types for leaf in ir.leaves(each)}
-    return ["integer"] * (found & _NUMBERS == {Primitive.INTEGER})
+    return ["integer"] if found & _NUMBERS == {Primitive.INTEGER} else []
 
 
 def _field_after(step: Step) -> str:

@@ -26,11 +26,13 @@ class Spelling:
     """Writes the types of one file, and notes what they import. Paths are below `src/`."""
 
     def __init__(self, names: Names, path: str) -> None:
-        self.names, self._path = names, path
+        self.names = names
+        self._path = path
         self._imports: dict[str, set[str]] = defaultdict(set)
 
     def import_lines(self) -> list[str]:
-        lines, is_nested = [], self._path.startswith("types/")
+        lines = []
+        is_nested = self._path.startswith("types/")
         for path, names in sorted(item for item in self._imports.items() if item[0] != self._path):
             relative = f"../{path}".replace("../types/", "./") if is_nested else f"./{path}"
             end = f' from "{relative}.js";'

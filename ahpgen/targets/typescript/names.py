@@ -1,6 +1,7 @@
 """The identifiers and file names of the TypeScript mirror. A source's name stays where it can."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from ahpgen import ir
 from ahpgen.backend.comments import doc_of
@@ -17,7 +18,7 @@ _KEYWORDS = """
     this throw true try type typeof undefined unique unknown var void while with yield __proto__
 """
 _OURS = """
-    Absent Codec DecodeError StructCodec UnionCodec UnknownNumber UnknownString codecs
+    Absent Codec DecodeError ExactNumber StructCodec UnionCodec UnknownNumber UnknownString codecs
     CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
 
@@ -51,6 +52,23 @@ TYPESCRIPT = Language(
 class Names(Symbols):
     language = TYPESCRIPT
 
+    @cached_property
+    def bases(self) -> dict[str, ir.Struct]:
+        """By a struct's name, its base in a union that has both.
+
+        There the base takes what the subtype refuses, so the declarations have to show the two as
+        related. Any other inherited fields are folded in.
+        """
+        found: dict[str, ir.Struct] = {}
+        for union in (each for each in self.protocol.types.values() if isinstance(each, ir.Union)):
+            declared = map(self.protocol.declaration, union.members)
+            structs = {each.name: each for each in declared if isinstance(each, ir.Struct)}
+            for struct in structs.values():
+                for base in (structs.get(each.declared_in) for each in struct.fields):
+                    if base and _only_adds_to(base, struct):
+                        found[struct.name] = base
+        return found
+
     def name_constants(self) -> dict[str, str]:
         """A constant may share its name with a type of its own file, unless that is a value too."""
         shared = {
@@ -71,3 +89,9 @@ class Names(Symbols):
             lines.append(f"@deprecated {reason}".rstrip())
             doc = ir.Doc(doc.text, tuple(tag for tag in doc.tags if tag[0] != "deprecated"))
         return jsdoc("\n".join(filter(None, [comment_safe(self.describe(doc)), *lines])), indent)
+
+
+def _only_adds_to(base: ir.Struct, struct: ir.Struct) -> bool:
+    if len(struct.fields) <= len(base.fields) or {base.extra, struct.extra} != {ir.Primitive.ANY}:
+        return False
+    return all(struct.find(each.name) == each and not each.tag_values for each in base.fields)

@@ -23,8 +23,11 @@ def literal(value: Json) -> str:
         return enclosed("[]", [*map(literal, value)])
     if isinstance(value, dict):
         return enclosed("{}", [f"{key(name)}: {literal(v)}" for name, v in value.items()])
-    is_large = isinstance(value, int) and abs(value) > MAX_SAFE_INTEGER
-    return json.dumps(value) + "n" * is_large
+    return f"{value}n" if is_bigint(value) else json.dumps(value)
+
+
+def is_bigint(value: object) -> bool:
+    return isinstance(value, int) and abs(value) > MAX_SAFE_INTEGER
 
 
 def type_key(name: str) -> str:

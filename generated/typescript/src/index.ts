@@ -4,5 +4,6 @@ export * as codecs from "./codecs.js";
 export { DecodeError } from "./runtime/errors.js";
 export type { Codec, StructCodec, UnionCodec } from "./runtime/index.js";
 export type { Absent, UnknownNumber, UnknownString } from "./runtime/markers.js";
+export { ExactNumber } from "./runtime/numbers.js";
 export * from "./tables.js";
 export * from "./types/index.js";

@@ -1,13 +1,9 @@
 // Why a value was refused, and where.
 
+import { isExactNumber, WHOLE_FLOAT } from "./numbers.js";
+
 const SHOWN_CHOICES = 8;
 const SHOWN_CHARACTERS = 60;
-
-/**
- * Stands for a number such as `1.0` while text is checked, which is an integer but no enum value,
- * literal or bitset. No real value is mistaken for it, since an infinity is refused before that.
- */
-export const WHOLE_FLOAT: number = Infinity;
 
 /** An object's key or an array's index. */
 export type Step = string | number;
@@ -64,7 +60,10 @@ export const NOT_WRITTEN_AS_INTEGER: Fault =
   /* @__PURE__ */ new Fault("an integer", "a fraction or an exponent");
 
 export function kindOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  if (typeof value !== "object") return typeof value;
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "array";
+  return isExactNumber(value) ? "number" : "object";
 }
 
 export function withArticle(kind: string): string {
@@ -87,6 +86,7 @@ export function notAmong(choices: readonly Scalar[], value: unknown): Fault {
   const expected = shown.join(" or ") || "no value";
   const got = typeof value === "string" ? value.slice(0, SHOWN_CHARACTERS) : value;
   if (got === WHOLE_FLOAT) return new Fault(expected, NOT_WRITTEN_AS_INTEGER.got);
+  if (isExactNumber(got)) return new Fault(expected, got.text.slice(0, SHOWN_CHARACTERS));
   if (typeof got === "object") return mismatch(expected, got);
   return new Fault(expected, spell(got as Scalar));
 }

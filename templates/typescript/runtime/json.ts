@@ -1,16 +1,17 @@
-// What makes a value JSON, and the numbers that `JSON.parse` and `JSON.stringify` would change.
+// What makes a value JSON, and reading and writing its text without changing it.
 
-import { DecodeError, Fault, mismatch, type Step } from "./errors.js";
+import { DecodeError, Fault, mismatch } from "./errors.js";
+import { isExactNumber, isPast53Bits, mayHaveOddFloat, reread, spellNumber } from "./numbers.js";
 import { withOriginals } from "./originals.js";
+import { hasSpellings, spellingOf } from "./spellings.js";
 
 const MAX_DEPTH = 500;
-const INTEGER = /^-?\d+$/;
-const END_OF_FLOAT = /\d(?:\.|[eE][+-]?)\d+\s*(?=[,\]}]|$)/g;
+const TOO_DEEP = /* @__PURE__ */ new Fault("at most 500 levels of nesting", "more");
 
 export type JsonObject = { readonly [key: string]: unknown };
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && !!value && !Array.isArray(value) && !isExactNumber(value);
 }
 
 /** An object's own value for a key, so that `constructor` is not found on every object. */
@@ -18,37 +19,41 @@ export function own(object: JsonObject, key: string): unknown {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
-export function isPast53Bits(value: number): boolean {
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-}
+/**
+ * Throws unless a value is JSON. Returns whether `JSON.stringify` would change a number in it.
+ * Of one that `JSON.parse` has just made, only the depth is in doubt.
+ */
+export function requireJson(root: unknown, isParsed = false): boolean {
+  let hasOddNumber = false;
 
-/** Throws unless a value is JSON. Returns whether it has a number past 53 bits. */
-export function requireJson(root: unknown): boolean {
-  let hasLargeNumber = false;
-
-  function visit(value: unknown, depth: number): Fault | undefined {
+  function visit(value: unknown, depth: number, holder?: object): Fault | undefined {
     if (typeof value === "string" || typeof value === "boolean" || value === null) return undefined;
     if (typeof value === "number") {
-      hasLargeNumber ||= isPast53Bits(value);
-      return Number.isFinite(value) ? undefined : new Fault("a finite number", String(value));
+      if (!Number.isSafeInteger(value)) hasOddNumber ||= isPast53Bits(value) || hasSpellings(holder);
+      if (isParsed || Number.isFinite(value)) return undefined;
+      return new Fault("a finite number", String(value));
     }
-    if (depth === MAX_DEPTH) return new Fault(`at most ${MAX_DEPTH} levels of nesting`, "more");
+    if (typeof value !== "object") return mismatch("a JSON value", value);
+    const fault = depth === MAX_DEPTH ? TOO_DEEP : visitParts(value as JsonObject, depth + 1);
+    // An exact number fails as an object does, so ordinary values are spared this test.
+    if (!fault || !isExactNumber(value)) return fault;
+    hasOddNumber = true;
+    return undefined;
+  }
+
+  function visitParts(value: JsonObject, depth: number): Fault | undefined {
     if (Array.isArray(value)) {
       for (let index = 0; index < value.length; index++) {
-        const fault = visit(value[index], depth + 1);
+        const fault = visit(value[index], depth, value);
         if (fault) return fault.under(index);
       }
       return undefined;
     }
-    if (!isObject(value)) return mismatch("a JSON value", value);
-    const isData = Object.prototype.toString.call(value) === "[object Object]";
-    if (!isData || typeof value["toJSON"] === "function") {
-      return new Fault("a JSON value", "an instance of a class");
-    }
+    if (!isParsed && !isPlain(value)) return new Fault("a JSON value", "an instance of a class");
     // Engines make this loop much faster than one over `Object.keys`.
     for (const key in value) {
       const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
-      const fault = item === undefined ? undefined : visit(item, depth + 1);
+      const fault = item === undefined ? undefined : visit(item, depth, value);
       if (fault) return fault.under(key);
     }
     return undefined;
@@ -56,75 +61,35 @@ export function requireJson(root: unknown): boolean {
 
   const fault = visit(root, 0);
   if (fault) throw fault.toError();
-  return hasLargeNumber;
+  return hasOddNumber;
 }
 
-/** Returns the value, and one to check in its place, with `WHOLE_FLOAT` for each `1.0`. */
-export function parseJson(text: string): [value: unknown, marked: unknown] {
-  let value: unknown;
+function isPlain(value: JsonObject): boolean {
+  const isData = Object.prototype.toString.call(value) === "[object Object]";
+  return isData && typeof value["toJSON"] !== "function";
+}
+
+/** Returns the value and, if its numbers need care, one with `WHOLE_FLOAT` for each `1.0`. */
+export function parseJson(text: string): [value: unknown, marked?: unknown] {
+  let parsed: unknown;
   try {
-    value = JSON.parse(text);
+    parsed = JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, which could hold a secret.
     throw new DecodeError("JSON", "malformed text", []);
   }
-  if (!requireJson(value) && !mayHaveWholeFloat(text)) return [value, value];
-  const marked = rewriteNumbers(text, (digits, path) => {
-    if (isLargeInteger(digits)) throw new DecodeError("a safe integer", "one past 53 bits", path());
-    return !INTEGER.test(digits) && Number.isSafeInteger(Number(digits)) ? "1e999" : digits;
-  });
-  return [value, marked === text ? value : withOriginals(JSON.parse(marked), value)];
+  if (!requireJson(parsed, true) && !mayHaveOddFloat(text)) return [parsed];
+  const [value, marked] = reread(text, parsed);
+  return [value, marked === value ? value : withOriginals(marked, value)];
 }
 
-/** It may be misled by what a string holds, which only costs time. */
-function mayHaveWholeFloat(text: string): boolean {
-  END_OF_FLOAT.lastIndex = 0;
-  for (let match = END_OF_FLOAT.exec(text); match; match = END_OF_FLOAT.exec(text)) {
-    let start = match.index;
-    while (start > 0 && "0123456789.".includes(text.charAt(start - 1))) start--;
-    if (Number.isInteger(Number(text.slice(start, END_OF_FLOAT.lastIndex)))) return true;
-  }
-  return false;
-}
-
-/** `JSON.stringify` writes the double `1e20` in full, which a peer reads as an exact integer. */
-export function restoreExponents(text: string): string {
-  return rewriteNumbers(text, (digits) =>
-    isLargeInteger(digits) ? Number(digits).toExponential() : digits,
-  );
-}
-
-function isLargeInteger(digits: string): boolean {
-  return isPast53Bits(Number(digits)) && INTEGER.test(digits);
-}
-
-/** Replaces each number in valid JSON text. */
-function rewriteNumbers(text: string, rewrite: (digits: string, path: () => Step[]) => string) {
-  const tokens = /["[\]{},]|-?\d[\d.eE+-]*/g;
-  // For each open array its index, and for each open object its key, still in quotes.
-  const steps: Step[] = [];
-  const path = () => steps.map((at): Step => (typeof at === "number" ? at : JSON.parse(at)));
-  let result = "";
-  let copied = 0;
-  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-    const token = match[0];
-    const last = steps.length - 1;
-    const step = steps[last];
-    if (token === '"') {
-      let end = tokens.lastIndex;
-      while (text[end] !== '"') end += text[end] === "\\" ? 2 : 1;
-      tokens.lastIndex = end + 1;
-      if (step === "") steps[last] = text.slice(match.index, end + 1);
-    } else if (token === "[" || token === "{") {
-      steps.push(token === "[" ? 0 : "");
-    } else if (token === "]" || token === "}") {
-      steps.pop();
-    } else if (token === ",") {
-      steps[last] = typeof step === "number" ? step + 1 : "";
-    } else {
-      result += text.slice(copied, match.index) + rewrite(token, path);
-      copied = tokens.lastIndex;
-    }
-  }
-  return result + text.slice(copied);
+/** As `JSON.stringify`, for a value that has a number which that would change. */
+export function writeExactly(value: unknown): string {
+  if (typeof value === "number") return spellNumber(value);
+  if (isExactNumber(value)) return value.text;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const write = (key: string, item: unknown) => spellingOf(value, key, item) ?? writeExactly(item);
+  if (Array.isArray(value)) return `[${value.map((item, index) => write(`${index}`, item)).join()}]`;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${write(key, item)}`).join()}}`;
 }

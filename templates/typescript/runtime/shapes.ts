@@ -9,9 +9,9 @@ import {
   notAmong,
   type Scalar,
   spell,
-  WHOLE_FLOAT,
 } from "./errors.js";
-import { isObject, isPast53Bits, type JsonObject } from "./json.js";
+import { isObject, type JsonObject } from "./json.js";
+import { isExactNumber, isNearDouble, isPast53Bits, WHOLE_FLOAT } from "./numbers.js";
 import { masking } from "./secrets.js";
 
 function primitive<T>(name: string, expected: string, test: (value: unknown) => boolean): Codec<T> {
@@ -25,22 +25,36 @@ export const nil: Codec<null> =
 export const object: Codec<JsonObject> = /* @__PURE__ */ primitive("object", "an object", isObject);
 export const string: Codec<string> =
   /* @__PURE__ */ primitive("string", "a string", (v) => typeof v === "string");
-export const number: Codec<number> =
-  /* @__PURE__ */ primitive("number", "a number", (v) => typeof v === "number");
 export const boolean: Codec<boolean> =
   /* @__PURE__ */ primitive("boolean", "a boolean", (v) => v === !!v);
 
-/** An integer by convention: a fraction is valid, but a value that may have been rounded is not. */
-export const nominalInteger: Codec<number> = /* @__PURE__ */ codec("nominal integer", (value) => {
-  if (typeof value !== "number") return mismatch("a number", value);
-  if (value === WHOLE_FLOAT || !isPast53Bits(value)) return 0;
-  return new Fault("a safe integer", "one past 53 bits");
+function notNumber(expected: string, value: unknown): Fault {
+  if (!isExactNumber(value)) return mismatch(expected, value);
+  return new Fault(expected, "one that a double would round");
+}
+
+export const number: Codec<number> = /* @__PURE__ */ codec("number", (value, memo) => {
+  if (typeof value === "number") return 0;
+  const { doubles } = memo;
+  if (!doubles || !isExactNumber(value) || !isNearDouble(value)) return notNumber("a number", value);
+  doubles.add(value);
+  return 0;
 });
 
+/** An integer by convention: a fraction is valid, but a value that may have been rounded is not. */
+export const nominalInteger: Codec<number> = /* @__PURE__ */ codec("nominal integer", nominal);
+
+function nominal(value: unknown, memo: Memo): number | Fault {
+  if (isExactNumber(value) && !isPast53Bits(Number(value.text))) return number[CHECK](value, memo);
+  if (typeof value !== "number") return notNumber("a number", value);
+  if (value === WHOLE_FLOAT || !isPast53Bits(value)) return 0;
+  return new Fault("a safe integer", "one past 53 bits");
+}
+
 export const integer: Codec<number> = /* @__PURE__ */ codec("integer", (value, memo) => {
-  if (typeof value !== "number") return mismatch("an integer", value);
+  if (typeof value !== "number") return notNumber("an integer", value);
   if (Math.trunc(value) !== value) return new Fault("an integer", "a fraction");
-  return nominalInteger[CHECK](value, memo);
+  return nominal(value, memo);
 });
 
 interface LiteralCodec<T> extends Codec<T> {
@@ -140,13 +154,21 @@ export function optional(inner: Codec<unknown>): Optional {
   return { optional: inner };
 }
 
+/** A tag that `create` fills in, though a decoder takes whatever the field does. */
+export function tag<Field extends object>(field: Field, value: Scalar): Field {
+  return { ...field, value };
+}
+
 /** A key that must not be there, not even with `null`. */
 export const forbidden: Optional = { optional: never };
 
-/** The codec of an interface. `Tag` is its keys that can have only one value. */
+/** `create` needs no tag, and overwrites any that it gets. */
+type Tags<Tag extends string> = [Tag] extends [never] ? unknown : { [Key in Tag]?: unknown };
+
+/** The codec of an interface. `Tag` is its keys that have only one value. */
 export interface StructCodec<T, Tag extends string = never> extends Codec<T> {
   /** A new value with its tags filled in. */
-  create(fields: { [Key in keyof T as Key extends Tag ? never : Key]: T[Key] }): T;
+  create(fields: { [Key in keyof T as Key extends Tag ? never : Key]: T[Key] } & Tags<Tag>): T;
 }
 
 function firstMissing<Field extends { key: string }>(value: JsonObject, fields: Field[]) {

@@ -8,10 +8,10 @@ import {
   mismatch,
   notAmong,
   type Scalar,
-  WHOLE_FLOAT,
   withArticle,
 } from "./errors.js";
 import { type JsonObject, own, requireJson } from "./json.js";
+import { WHOLE_FLOAT } from "./numbers.js";
 import { original } from "./originals.js";
 
 type Chooser = (value: unknown, memo: Memo) => Match | Fault;
@@ -43,7 +43,7 @@ export function union<T>(name: string, build: () => { [kind: string]: Route }): 
 
   function memberOf(value: T): Codec<unknown> | undefined {
     requireJson(value);
-    const outcome = choose(value, new Map());
+    const outcome = choose(value, {});
     if (outcome instanceof Fault) throw outcome.toError();
     return outcome.member;
   }
@@ -74,7 +74,7 @@ export function byTag(key: string, cases: [Scalar, Route][], fallbacks: Fallback
     const tag = own(value as JsonObject, key);
     let route = routes.get(tag);
     const isKnown = tag === WHOLE_FLOAT ? routes.has(own(original(value as JsonObject), key)) : route;
-    if (!isKnown && fallbacks.unknown?.includes(typeof tag)) return UNKNOWN_VARIANT;
+    if (!isKnown && fallbacks.unknown?.includes(kindOf(tag))) return UNKNOWN_VARIANT;
     route ??= tag === undefined || tag === null ? fallbacks.absent : fallbacks.otherwise;
     if (route) return follow(route, value, memo);
     const known = cases.map(([each]) => each);
@@ -85,8 +85,9 @@ export function byTag(key: string, cases: [Scalar, Route][], fallbacks: Fallback
 /** The member that understands the most of a value. A tie goes to the earlier one. */
 export function bestFit(members: Codec<unknown>[]): Chooser {
   return (value, memo) => {
-    const known = memo.get(members) ?? new Map<unknown, Match | Fault>();
-    memo.set(members, known);
+    memo.fits ??= new Map();
+    const known = memo.fits.get(members) ?? new Map<unknown, Match | Fault>();
+    memo.fits.set(members, known);
     const best =
       known.get(value) ??
       members

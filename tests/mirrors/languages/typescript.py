@@ -16,7 +16,7 @@ from tests.mirrors.toolchains import run
 from tests.support import REPO
 from tests.support.npm import npm_package, npm_tool
 
-LIMITS = {Limit.PAST_53_BITS}
+LIMITS = {Limit.PAST_53_BITS, Limit.PAST_DOUBLE}
 
 DRIVERS = REPO / "tests" / "mirrors" / "drivers" / "typescript"
 # A user who imports the sources compiles them with their own flags, so try the strictest.
@@ -64,14 +64,17 @@ def build(suites, folder):
     run("node", out / "user.js")
     _check_bundles(folder)
     (out / "suites.js").write_text(_suite_table(suites), encoding="utf-8")
-    return ["node", shutil.copy(DRIVERS / "driver.js", out)]
+    # Node 20 has `JSON.rawJSON` only behind a flag.
+    has_raw_json = run("node", "--print", "typeof JSON.rawJSON") == "function\n"
+    flags = [] if has_raw_json else ["--harmony-json-parse-with-source"]
+    return ["node", *flags, shutil.copy(DRIVERS / "driver.js", out)]
 
 
 def _check_bundles(folder):
     """A bundle runs, and holds what its program uses and little else."""
     for name, source, use, most_bytes in (
         ("CLIENT_DISPATCHABLE", "ahp-types", 'has("chat/turnStarted")', 2_000),
-        ("ChatDeltaAction", "ahp-types/codecs", "is({}) === false", 7_000),
+        ("ChatDeltaAction", "ahp-types/codecs", "is({}) === false", 10_000),
     ):
         entry, bundle = folder / "entry.js", folder / "bundle.js"
         entry.write_text(f'import {{ {name} }} from "{source}"; console.log({name}.{use});')
@@ -93,7 +96,8 @@ def _samples(protocol):
 
 def _suite_table(suites):
     """For each type its codec, and for a union the codecs of its members."""
-    lines = ["export const SUITES = [];"]
+    exact = [suite.package for suite in suites].index("exact")
+    lines = ["export const SUITES = [];", f"export const EXACT = {exact};"]
     for suite in suites:
         names = Names(suite.protocol)
         lines += [

@@ -2,8 +2,10 @@
 // What every type can do. A model is its own JSON, so decoding checks a value and copies nothing.
 
 import { DecodeError, type Fault } from "./errors.js";
-import { parseJson, requireJson, restoreExponents } from "./json.js";
+import { parseJson, requireJson, writeExactly } from "./json.js";
+import { isExactNumber } from "./numbers.js";
 import { masking } from "./secrets.js";
+import { holdAsDoubles } from "./spellings.js";
 import { type Standard, standard } from "./standard.js";
 
 /** The member that a union chose, which is `undefined` for the unknown variant. */
@@ -12,8 +14,13 @@ export interface Match {
   readonly score: number;
 }
 
-/** What each best fit made of each value. Without it, nested unions take exponential time. */
-export type Memo = Map<object, Map<unknown, Match | Fault>>;
+/** The state of one check. */
+export interface Memo {
+  /** What each best fit made of each value. Without it, nested unions take exponential time. */
+  fits?: Map<object, Map<unknown, Match | Fault>>;
+  /** Only in `parse`: the exact numbers that are to become doubles. */
+  readonly doubles?: Set<unknown>;
+}
 
 /** Refuses a JSON value, or counts the declared keys and known enum values in it. */
 export type Check = (value: unknown, memo: Memo) => number | Fault;
@@ -23,7 +30,7 @@ export const CHECK: unique symbol = /* @__PURE__ */ Symbol("check");
 /** Reads and writes one type. Whatever it refuses throws a `DecodeError`. */
 export interface Codec<T> {
   readonly name: string;
-  /** Reads JSON text. Unlike `JSON.parse`, it refuses an integer that it would have to round. */
+  /** Reads JSON text. Unlike `JSON.parse`, it never rounds a number. */
   readonly parse: (text: string) => T;
   /** Checks a value that is parsed already, and returns that same value. */
   readonly decode: (value: unknown) => T;
@@ -39,9 +46,21 @@ export interface Codec<T> {
 const maskByName = /* @__PURE__ */ masking([]);
 
 export function codec<T>(name: string, check: Check): Codec<T> {
-  function checked(json: unknown, marked = json): T {
-    const outcome = check(marked, new Map());
+  function checked(value: unknown, memo: Memo = {}): T {
+    const outcome = check(value, memo);
     if (typeof outcome !== "number") throw outcome.toError();
+    return value as T;
+  }
+
+  function checkedWithCare(json: unknown, marked: unknown): T {
+    // A number on its own has nowhere to note its digits.
+    if (isExactNumber(json)) return checked(json);
+    const doubles = new Set();
+    const memo = { doubles };
+    checked(marked, memo);
+    // The marked copy was checked in its place, so its secrets and doubles are not known yet.
+    if (marked !== json) check(json, memo);
+    if (doubles.size) holdAsDoubles(json, doubles);
     return json as T;
   }
 
@@ -54,9 +73,7 @@ export function codec<T>(name: string, check: Check): Codec<T> {
     name,
     parse(text) {
       const [json, marked] = parseJson(text);
-      const value = checked(json, marked);
-      // The marked copy was checked in its place, so its secrets are not known yet.
-      if (marked !== undefined && marked !== json) check(json, new Map());
+      const value = marked === undefined ? checked(json) : checkedWithCare(json, marked);
       if (typeof value === "object" && value !== null) maskByName(value);
       return value;
     },
@@ -68,12 +85,12 @@ export function codec<T>(name: string, check: Check): Codec<T> {
         if (error instanceof DecodeError) return false;
         throw error;
       }
-      return typeof check(value, new Map()) === "number";
+      return typeof check(value, {}) === "number";
     },
     stringify(value) {
-      const hasLargeNumber = requireJson(value);
-      const text = JSON.stringify(checked(value));
-      return hasLargeNumber ? restoreExponents(text) : text;
+      const hasOddNumber = requireJson(value);
+      checked(value);
+      return hasOddNumber ? writeExactly(value) : JSON.stringify(value);
     },
     "~standard": standard(decode),
     [CHECK]: check,

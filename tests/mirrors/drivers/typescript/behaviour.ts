@@ -2,6 +2,7 @@
 
 import * as ahp from "./ahp_types/src/index.js";
 import * as edges from "./edges/src/index.js";
+import * as pets from "./pets/src/index.js";
 import * as unions from "./unions/src/index.js";
 
 function same(got: unknown, wanted: unknown): void {
@@ -69,6 +70,19 @@ same(ahp.codecs.ChatDeltaAction.create(foreign).type, "chat/delta");
 // @ts-expect-error: `content` is required.
 ahp.codecs.ChatDeltaAction.create({ turnId: "t", partId: "p" });
 
+// A discriminator's tag, which the source types as a plain string or as a whole enum
+
+const { Bird, Cat, Dog, Fish, Newt, Pet } = pets.codecs;
+same(Pet.stringify(Cat.create({ name: "c" })), '{"pet_type":"cat","name":"c"}');
+same(Cat.create({ pet_type: "cat", name: "c" }).pet_type, "cat");
+same([Fish, Bird, Newt].map((it) => it.create({ name: "n" }).pet_type).join(), "fish,Bird,newt");
+// @ts-expect-error: two tags lead to a dog, so the caller chooses.
+Dog.create({ name: "d" });
+const pet = Pet.parse('{"pet_type":"cat","name":"c","lives":9}');
+same(pet.pet_type === "cat" && pet.lives?.toFixed(), "9");
+same(pet.pet_type === "toad" && pet.warts?.toFixed(), false);
+same(Cat.stringify(Cat.parse('{"pet_type":"","name":"c"}')), '{"pet_type":"","name":"c"}');
+
 // Keys that every object inherits
 
 const hostile = '{"toString":1,"__proto__":{"items":[],"new":true,"__proto__":{"polluted":1}}}';
@@ -84,13 +98,30 @@ same("constructor" in edges.Map_, false);
 
 // Numbers
 
-const tooLarge = "expected a safe integer, got one past 53 bits";
+const rounded = "expected an integer, got one that a double would round";
+same(refusal(() => Anything.parse('{"count":-9007199254740993}')), `$.count: ${rounded}`);
+same(refusal(() => Anything.parse('{"count":4503599627370497.5}')), `$.count: ${rounded}`);
 same(
-  refusal(() => Anything.parse('{"a":"\\\\","b\\"":[[1,2],{"c":"d"},-9007199254740993]}')),
-  `$["b\\""][2]: ${tooLarge}`,
+  refusal(() => Anything.decode({ count: 2 ** 53 })),
+  "$.count: expected a safe integer, got one past 53 bits",
 );
-same(refusal(() => Anything.decode({ count: 2 ** 53 })), `$.count: ${tooLarge}`);
-same(refusal(() => Anything.parse('{"value":1e999}')), "$.value: expected a finite number, got Infinity");
+const grid = unions.codecs.Grid.parse('{"cells":[[0.10000000000000001,1.0,0.20000000000000001]]}');
+same(grid.cells[0]?.join(), "0.1,1,0.2");
+grid.cells[0]?.splice(2, 1, 0.5);
+same(unions.codecs.Grid.stringify(grid), '{"cells":[[0.10000000000000001,1,0.5]]}');
+same(unions.codecs.Grid.is({ cells: [[new unions.ExactNumber("0.10000000000000001")]] }), false);
+const long = '{"a":"\\\\","b\\"":[[1,2.5],{"__proto__":1e999},-9007199254740993]}';
+same(Anything.stringify({ ...Anything.parse(long) }), long);
+same(Anything.stringify(Anything.parse('{"value":1e999,"value":1}')), '{"value":1}');
+const { value: held } = Anything.parse('{"value":9007199254740993}');
+same(edges.ExactNumber.is(held) && BigInt(held.text), 9007199254740993n);
+same(Anything.stringify({ value: new edges.ExactNumber("1e-400") }), '{"value":1e-400}');
+same(Anything.is({ value: { text: '1,"injected":2', exactNumber: 0n } }), false);
+try {
+  same(JSON.stringify(held), "9007199254740993");
+} catch (error) {
+  same(error instanceof TypeError && !("rawJSON" in JSON), true);
+}
 const exact = '{"value":[9007199254740991,"9007199254740993",1e+20,-1.5e+300]}';
 same(Anything.stringify(Anything.parse(exact)), exact);
 same(Anything.stringify(Anything.parse('{"count":1.0,"value":[2e0]}')), '{"count":1,"value":[2]}');
@@ -99,7 +130,7 @@ same(
   "$.v: expected 1 or 2, got a fraction or an exponent",
 );
 same(Versioned.stringify(Versioned.parse('{"v":3.0}')), '{"v":3}');
-for (const whole of ["1.0", "1e0", "10E-1", "0.1e+1", "1.00000000000000000001"]) {
+for (const whole of ["1.0", "1e0", "10E-1", "0.1e+1"]) {
   const text = `{"cost":0.25,"note":"[0.5,","v":\n${whole}\n,"old":""}`;
   same(refusal(() => Versioned.parse(text)).endsWith("got a fraction or an exponent"), true);
   same(refusal(() => edges.codecs.Huge.parse(` ${whole} `)).endsWith("or an exponent"), true);
