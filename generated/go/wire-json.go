@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -147,8 +148,7 @@ func (n *node) scalar() any {
 		return unquote(n.raw)
 	case kindNumber:
 		if bytes.ContainsAny(n.raw, ".eE") {
-			value, _ := strconv.ParseFloat(string(n.raw), 64)
-			return value
+			return floatOf(string(n.raw))
 		}
 		if value, err := strconv.ParseInt(string(n.raw), 10, 64); err == nil {
 			return value
@@ -156,6 +156,35 @@ func (n *node) scalar() any {
 		return json.Number(n.raw)
 	}
 	return n.kind
+}
+
+// floatOf is the float64 that is written back as the same number. Where there is none it is NaN,
+// which equals no literal.
+func floatOf(text string) float64 {
+	value, err := strconv.ParseFloat(text, 64)
+	digits, zeros := scaled(text)
+	heldDigits, heldZeros := scaled(strconv.FormatFloat(value, 'e', -1, 64))
+	if err != nil || digits != heldDigits || zeros != heldZeros {
+		return math.NaN()
+	}
+	return value
+}
+
+// scaled gives a number's digits with no zero at either end, and the power of ten that they lack.
+func scaled(text string) (digits string, zeros int64) {
+	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
+	digits = strings.TrimRight(whole+fraction, "0")
+	if digits == "" {
+		return "0", 0
+	}
+	exponent, _ := strconv.ParseInt(power, 10, 32) // 0 if absent, and clamped if huge
+	zeros = exponent + int64(len(whole)-len(digits))
+	digits = strings.TrimLeft(digits, "0")
+	if text[0] == '-' {
+		digits = "-" + digits
+	}
+	return digits, zeros
 }
 
 // unquote reads a string. A lone surrogate takes three bytes, as in WTF-8.

@@ -14,7 +14,8 @@ from ahpgen.targets.go.tables import Tables
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(GO, protocol)
-    templates, package = Templates("go", options), package_name(options.package)
+    templates = Templates("go", options)
+    package = package_name(options.package)
     # A bare name could be that of a package in the standard library.
     module = options.settings.get("module", f"generated/{package}")
     files = {"go.mod": templates.render("go.mod.j2", module=module)}
@@ -32,7 +33,8 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
 
 
 def declare(names: Names) -> dict[str, Declarations]:
-    protocol, files = names.protocol, {stem: Declarations(names) for stem in names.contents}
+    protocol = names.protocol
+    files = {stem: Declarations(names) for stem in names.contents}
     for each in (*protocol.constants, *protocol.types.values()):
         files[names.file(each)].add(each)
     has_tables = protocol.method_maps or protocol.error_codes or protocol.actions

@@ -12,7 +12,9 @@ _LINK_DEFINITION = re.compile(r"\]:(?= +\w+://)")
 _CONSTRAINT = re.compile(r"^( *)(?=\+build|go:build)", re.MULTILINE)
 _BACKQUOTES = re.compile("``+")
 
-_PROSE, _LIST, _CODE = "// ", "//   ", "//\t"
+_PROSE = "// "
+_LIST = "//   "
+_CODE = "//\t"
 _Parts = list[tuple[str, list[str]]]
 
 

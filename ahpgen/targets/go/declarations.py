@@ -12,7 +12,7 @@ from ahpgen.backend.views import view_of
 from ahpgen.ir import Kind, Primitive
 from ahpgen.targets.go import syntax
 from ahpgen.targets.go.comments import comment
-from ahpgen.targets.go.names import Names, mixed_caps
+from ahpgen.targets.go.names import NO_TAG, Names, mixed_caps
 from ahpgen.targets.go.routes import Routes
 from ahpgen.targets.go.syntax import boxed, quote, struct_tag
 
@@ -27,8 +27,10 @@ _PRIMITIVES = {
     Primitive.ANY: "json.RawMessage",
     Primitive.NEVER: "Never",
 }
+_FROM_JSON_PACKAGE = (Primitive.NUMBER, Primitive.OBJECT, Primitive.ANY)
 _CAN_BE_NIL = (Primitive.ANY, Primitive.OBJECT)
 _FITS_JSON_TAG = re.compile(r"[\w$@./:][\w$@./:-]*", re.ASCII)
+_NO_TAG_DOC = "\t// NoTag has an empty tag written as it is. Decoding sets it if the tag came so.\n"
 
 _Row = tuple[str, list[str]]
 
@@ -46,17 +48,16 @@ class GoType:
     interface: str = ""
     markers: list[str] = field(default_factory=list)
     tag: str = ""
-
-    @property
-    def is_composite(self) -> bool:
-        return self.definition.startswith(("struct {", "[]", "map["))
+    is_composite: bool = False
+    """It is a struct with fields, a slice or a map, and so can be printed, copied and compared."""
 
 
 class Declarations:
     """The contents of a file, with the types that Go must name and the source did not."""
 
     def __init__(self, names: Names) -> None:
-        self._names, self._protocol = names, names.protocol
+        self._names = names
+        self._protocol = names.protocol
         self._owner: ir.Named | None = None
         self.values: list[str] = []
         self.types: list[GoType] = []
@@ -68,12 +69,15 @@ class Declarations:
         if isinstance(source, ir.Constant):
             self.values.append(self._names.doc(source) + self._constant(source))
             return
-        self._owner, name, position = source, self._names.types[source.name], len(self.types)
+        self._owner = source
+        name = self._names.types[source.name]
+        position = len(self.types)
         made = view_of(source, name, self._struct, self._union, self._alias, self._enum)
         self.types.insert(position, made)
 
     def _constant(self, source: ir.Constant) -> str:
-        name, value = self._names.constants[source.name], source.value
+        name = self._names.constants[source.name]
+        value = source.value
         if isinstance(value, ir.Scalar):
             return f"const {name} = {syntax.constant(value)}"
         if texts := scalars_of_one_type(value, str):
@@ -87,7 +91,7 @@ class Declarations:
             case ir.Ref(name):
                 return self._names.types[name]
             case Primitive():
-                if "json." in _PRIMITIVES[type_]:
+                if type_ in _FROM_JSON_PACKAGE:
                     self.imports.add("encoding/json")
                 return _PRIMITIVES[type_]
             case ir.ArrayOf(item):
@@ -114,12 +118,15 @@ class Declarations:
     def _defined(self, name: str, doc: str, type_: ir.Type) -> GoType:
         """A type of its own, which can have methods."""
         if isinstance(type_, ir.TupleOf):
-            base, shape = self._tuple(type_, name), "tuple{}"
-        else:
-            is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
-            base = self._type(type_, name, tagged=is_narrow)
-            shape = f"like[{base}]()" + f".only({struct_tag(_narrowing(type_))})" * is_narrow
-        return GoType(name, doc, base, shape)
+            has_items = bool(type_.items or type_.rest)
+            return GoType(name, doc, self._tuple(type_, name), "tuple{}", is_composite=has_items)
+        is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
+        base = self._type(type_, name, tagged=is_narrow)
+        shape = f"like[{base}]()"
+        if is_narrow:
+            shape += f".only({struct_tag(_narrowing(type_))})"
+        is_composite = isinstance(type_, ir.ArrayOf | ir.MapOf) or type_ is Primitive.OBJECT
+        return GoType(name, doc, base, shape, is_composite=is_composite)
 
     def _alias(self, alias: ir.Alias, name: str) -> GoType:
         if not isinstance(alias.type, Primitive | ir.Ref | ir.Nullable):
@@ -129,7 +136,8 @@ class Declarations:
         return GoType(name, self._names.doc(alias), target if is_loop else f"= {target}")
 
     def _enum(self, enum: ir.Enum, name: str) -> GoType:
-        members, doc = [*self._names.member_rows(enum, "\t")], self._names.doc(enum)
+        members = [*self._names.member_rows(enum, "\t")]
+        doc = self._names.doc(enum)
         constants = syntax.columns([(m.doc, [m.name, name, f"= {m.value}"]) for m in members])
         if isinstance(enum, ir.Bitset):
             return GoType(name, doc, "uint64", "bitset{}", "bitset", constants)
@@ -141,10 +149,13 @@ class Declarations:
         labels = self._names.fields(struct.name).values()
         rows: list[_Row] = []
         for each, label in zip(struct.stored, labels, strict=True):
-            key, options = each.name, "" if each.required else ",omitzero"
+            key = each.name
+            options = "" if each.required else ",omitzero"
             fits = _FITS_JSON_TAG.fullmatch(key)
             tags = {"json": key + options} if fits else {"json": options, "key": key}
             go_type = self._held(each.type, each.required, name + label, tags)
+            if choices := self._names.tag_choices(each):
+                tags["tags"] = ",".join(map(json.dumps, choices))
             flags = {"forbidden": each.forbidden, "secret": each.sensitive}
             tags |= {flag: "true" for flag, is_set in flags.items() if is_set}
             rows.append((self._names.doc(each, "\t"), [label, go_type, struct_tag(tags)]))
@@ -156,16 +167,21 @@ class Declarations:
             doc = "\t// NullFields lists the optional keys to write as null while they are nil.\n"
             rows.append((doc, ["NullFields", "[]string", '`json:"-"`']))
 
+        if any(map(self._names.tag_choices, struct.fields)):
+            rows.append((_NO_TAG_DOC, [NO_TAG, "bool", '`json:"-"`']))
+
         fixed = [(quote(each.name), each.fixed.value) for each in struct.fields if each.fixed]
-        filled = ", ".join(f"{key}: {syntax.constant(value)}" for key, value in fixed)
+        implied = [(quote(it.name), it.implied_tag.value) for it in struct.fields if it.implied_tag]
+        filled = ", ".join(f"{key}: {syntax.constant(value)}" for key, value in fixed + implied)
         doc = self._names.doc(struct, note=filled and f"Encoding fills in {filled}.")
         shape = ", ".join(f"{{{key}, {boxed(value)}}}" for key, value in fixed)
-        return GoType(name, doc, _body(rows), f"object{{{shape}}}")
+        return GoType(name, doc, _body(rows), f"object{{{shape}}}", is_composite=True)
 
     def _tuple(self, source: ir.TupleOf, name: str) -> str:
         rows: list[_Row] = []
         for index, item in enumerate(source.items):
-            label, required = f"Item{index}", index < source.required
+            label = f"Item{index}"
+            required = index < source.required
             tags = {} if required else {"json": ",omitzero"}
             go_type = self._held(item, required, name + label, tags)
             rows.append(("", [label, go_type, *filter(None, [struct_tag(tags)])]))
@@ -195,7 +211,9 @@ class Declarations:
         labels = zip(union.members, variant_names(union), strict=True)
         holders = {member: self._member(name, member, label) for member, label in labels}
         self.members[union.name] = [holders[member] for member in union.members]
-        variants = [*dict.fromkeys(holders.values()), *["*UnknownVariant"] * union.open]
+        variants = [*dict.fromkeys(holders.values())]
+        if union.open:
+            variants.append("*UnknownVariant")
         listed = "".join(f"\n- [{each}]" for each in variants)
         return GoType(
             name,
@@ -205,11 +223,13 @@ class Declarations:
             interface=interface,
             markers=[syntax.empty_function(f"func ({each}) is{name}()") for each in variants],
             tag="" if (key := text_tag(union)) is None else quote(key),
+            is_composite=True,
         )
 
     def _member(self, union: str, member: ir.Type, label: str) -> str:
         if found := self._protocol.declaration(member):
-            return "*" * isinstance(found, ir.Struct | ir.Union) + self._names.types[found.name]
+            name = self._names.types[found.name]
+            return f"*{name}" if isinstance(found, ir.Struct | ir.Union) else name
         resolved = self._protocol.resolve(member)
         name = self._claim(union + mixed_caps(label))
         doc = f"// {name} is a member of [{union}].\n"

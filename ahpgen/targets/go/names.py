@@ -1,6 +1,7 @@
 """Go identifiers and file names. Everything generated is exported, so no keyword can clash."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from ahpgen import ir
@@ -10,6 +11,8 @@ from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.naming import words
 from ahpgen.targets.go.comments import comment
 from ahpgen.targets.go.syntax import constant
+
+NO_TAG = "NoTag"
 
 _FILES = """
     tables wire wire-enums wire-json wire-models wire-print wire-structs wire-unions wire-values"""
@@ -86,6 +89,17 @@ class Names(Symbols):
         for each in protocol.types.values():
             if isinstance(each, ir.Enum):
                 self.members(each.name)
+
+    def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
+        has_tags = isinstance(owner, ir.Struct) and any(map(self.tag_choices, owner.fields))
+        return [NO_TAG] if has_tags else []
+
+    def tag_choices(self, field: ir.Field) -> tuple[ir.Scalar, ...]:
+        """The tags that a field stands for when it is left empty, or that it must choose among."""
+        if field.implied_tag:
+            return (field.implied_tag.value,)
+        is_text = self.protocol.resolve(field.type) is ir.Primitive.STRING
+        return field.tag_values if is_text and field.required else ()
 
     def name_members(self, enum: ir.Enum) -> list[str]:
         wanted = [self.types[enum.name] + mixed_caps(self.label(each)) for each in enum.members]

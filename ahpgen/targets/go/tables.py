@@ -23,10 +23,12 @@ class Tables(Declarations):
             doc = names.doc(table.source, note=note)
             self.method_maps.append({"name": table.name, "doc": doc, "rows": _rows(rows)})
             for each in table.sets:
-                doc, items = f"// {each.name} lists t{each.about[1:]}", each.spelled("", quote)
+                doc = f"// {each.name} lists t{each.about[1:]}"
+                items = each.spelled("", quote)
                 self.values.append(f"{doc}\nvar {each.name} = {listed('[]string{', items, '}')}")
         self.method_names = columns([*constants.values()])
-        errors, actions = names.protocol.error_codes, names.protocol.actions
+        errors = names.protocol.error_codes
+        actions = names.protocol.actions
         self.error_codes = errors and _rows(
             [str(it.code), quote(it.name), self._type_of(it.data, f"Error{mixed_caps(it.name)}")]
             for it in errors

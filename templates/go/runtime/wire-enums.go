@@ -25,7 +25,15 @@ func choicesOf(values ...any) choices {
 	return values
 }
 
-func (c choices) refuse(n *node) *failure {
+// choicesIn reads JSON values with commas between them.
+func choicesIn(list string) (c choices) {
+	for _, value := range (&parser{data: []byte("[" + list + "]")}).value().children {
+		c = append(c, value.scalar())
+	}
+	return c
+}
+
+func (c choices) String() string {
 	const most = 8
 	var shown []string
 	for _, value := range c[:min(len(c), most)] {
@@ -37,10 +45,14 @@ func (c choices) refuse(n *node) *failure {
 	} else if len(c) == 0 {
 		shown = append(shown, "no value")
 	}
+	return strings.Join(shown, " or ")
+}
+
+func (c choices) refuse(n *node) *failure {
 	if n.kind == kindArray || n.kind == kindObject {
-		return mismatch(strings.Join(shown, " or "), n)
+		return mismatch(c.String(), n)
 	}
-	return expected(strings.Join(shown, " or "), fmt.Sprintf("%.60s", n.raw))
+	return expected(c.String(), fmt.Sprintf("%.60s", n.raw))
 }
 
 type enumCodec struct {
@@ -148,10 +160,7 @@ func narrow(t reflect.Type, tag reflect.StructTag) codec {
 	if k := t.Kind(); k == reflect.Pointer || k == reflect.Slice || k == reflect.Map {
 		return byKind(t, func(item reflect.Type) codec { return narrow(item, tag) })
 	}
-	c := narrowed{codec: codecOf(t)}
-	for _, value := range (&parser{data: []byte("[" + exact + among + "]")}).value().children {
-		c.allowed = append(c.allowed, value.scalar())
-	}
+	c := narrowed{codec: codecOf(t), allowed: choicesIn(exact + among)}
 	if among != "" {
 		c.enum, _ = codecOf(t)().(enumCodec)
 	}

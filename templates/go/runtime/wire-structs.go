@@ -6,6 +6,7 @@
 //	key:"..."            a key that the json tag cannot spell
 //	const:"..."          the only value allowed, as JSON
 //	among:"..."          the members of an enum that are allowed, as JSON
+//	tags:"..."           the values by which a union chooses the struct, as JSON
 //	boxed:"true"         a pointer that only breaks a cycle, and so is never null
 //	secret:"true"        masked by fmt
 
@@ -25,6 +26,8 @@ type field struct {
 	key        string
 	optional   bool
 	holdsNulls bool
+	// tags are the values by which a union chooses the struct, if the field's type does not say.
+	tags choices
 }
 
 // fieldsOf returns the fields before the one for the rest, and that one's codec if there is one.
@@ -45,6 +48,7 @@ func fieldsOf(t reflect.Type) (fields []field, rest codec) {
 			f.codec, f.holdsNulls = narrow(source.Type, source.Tag), source.Type == rawType
 		}
 		f.holdsNulls = f.holdsNulls || source.Tag.Get("forbidden") != ""
+		f.tags = choicesIn(source.Tag.Get("tags"))
 		fields = append(fields, f)
 	}
 	return fields, nil
@@ -55,6 +59,15 @@ func (f *field) isAbsent(v reflect.Value) bool {
 		return !v.Field(1).Bool()
 	}
 	return f.optional && v.IsNil()
+}
+
+func (f *field) lacksTag(v reflect.Value) bool { return f.tags != nil && v.IsZero() }
+
+func (f *field) fillTag(e *encoder) *failure {
+	if len(f.tags) > 1 {
+		return expected(f.tags.String(), "no tag").at(f.key)
+	}
+	return e.member(f.key, literal{f.tags[0]}, reflect.Value{})
 }
 
 // optionalCodec is for an Optional that is present.
@@ -83,11 +96,18 @@ type objectCodec struct {
 	// declared maps a key to its field's index, or to -1 for a tag.
 	declared map[string]int
 	extra    mapCodec
+	// nulls is the index of the field that notes nulls, and noTag that of NoTag if there is one.
+	nulls, noTag int
 }
 
 func (o object) compile(t reflect.Type) codec {
 	c := &objectCodec{declared: map[string]int{}}
 	c.fields, c.extra.value = fieldsOf(t)
+	c.nulls = t.NumField() - 1
+	if slices.ContainsFunc(c.fields, func(f field) bool { return f.tags != nil }) {
+		c.noTag = t.NumField() - 1
+		c.nulls--
+	}
 	for _, tag := range o {
 		c.tags = append(c.tags, field{codec: literal{tag.value}.compile(nil), key: tag.key})
 		c.declared[tag.key] = -1
@@ -101,7 +121,7 @@ func (o object) compile(t reflect.Type) codec {
 // The nulls of optional fields are kept in ExtraFields, or, where an index signature gives that
 // another type, in the NullFields after it.
 func (c *objectCodec) keepNull(key string, out reflect.Value) {
-	switch holder := out.Field(out.NumField() - 1).Addr().Interface().(type) {
+	switch holder := out.Field(c.nulls).Addr().Interface().(type) {
 	case *[]string:
 		*holder = append(*holder, key)
 	case *map[string]json.RawMessage:
@@ -113,7 +133,7 @@ func (c *objectCodec) keepNull(key string, out reflect.Value) {
 }
 
 func (c *objectCodec) keptNull(key string, v reflect.Value) bool {
-	if last := v.Field(v.NumField() - 1); !last.IsNil() {
+	if last := v.Field(c.nulls); !last.IsNil() {
 		switch holder := last.Interface().(type) {
 		case []string:
 			return slices.Contains(holder, key)
@@ -138,7 +158,8 @@ func (c *objectCodec) decode(d *decoder, n *node, out reflect.Value) *failure {
 		d.score++
 	}
 	members := make([]*node, 0, 32)
-	for _, field := range c.fields {
+	for i := range c.fields {
+		field := &c.fields[i]
 		member := n.member(field.key)
 		if member == nil && !field.optional {
 			return missing(field.key)
@@ -167,6 +188,13 @@ func (c *objectCodec) decode(d *decoder, n *node, out reflect.Value) *failure {
 			}
 		}
 	}
+	if c.noTag != 0 {
+		for i := range c.fields {
+			if c.fields[i].lacksTag(out.Field(i)) {
+				out.Field(c.noTag).SetBool(true)
+			}
+		}
+	}
 	return nil
 }
 
@@ -180,10 +208,13 @@ func (c *objectCodec) encode(e *encoder, v reflect.Value) *failure {
 			return f
 		}
 	}
-	for i, field := range c.fields {
+	for i := range c.fields {
 		var f *failure
-		if !field.isAbsent(v.Field(i)) {
-			f = e.member(field.key, field.codec, v.Field(i))
+		field, value := &c.fields[i], v.Field(i)
+		if field.lacksTag(value) && !v.Field(c.noTag).Bool() {
+			f = field.fillTag(e)
+		} else if !field.isAbsent(value) {
+			f = e.member(field.key, field.codec, value)
 		} else if c.keptNull(field.key, v) {
 			f = e.member(field.key, literal{nil}, v)
 		}

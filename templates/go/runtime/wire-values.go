@@ -172,14 +172,7 @@ func wholeNumber(text string) (int64, bool) {
 	if value, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return value, true
 	}
-	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	digits := strings.TrimRight(whole+fraction, "0")
-	if digits == "" || digits == "-" {
-		return 0, true
-	}
-	exponent, _ := strconv.ParseInt(power, 10, 32) // 0 if absent, and clamped if huge
-	zeros := exponent + int64(len(whole)-len(digits))
+	digits, zeros := scaled(text)
 	if zeros < 0 || zeros > 18 {
 		return 0, false
 	}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 )
 
 type suite struct {
+	isExact   bool
 	unmarshal func([]byte, any) error
 	marshal   func(any) ([]byte, error)
 	// types holds a nil pointer to each type, followed by one to each member if it is a union.
@@ -32,17 +34,44 @@ func main() {
 }
 
 func (s suite) answer(typeIndex int, data []byte) string {
-	target, members := s.types[typeIndex][0], s.types[typeIndex][1:]
-	value := reflect.New(reflect.TypeOf(target).Elem())
-	unmarshal, marshal := s.unmarshal, s.marshal
+	own, usual := route{s.unmarshal, s.marshal}, route{json.Unmarshal, json.Marshal}
+	routes := []route{usual}
 	// Only aliases of Go's own types need the package's entry points.
-	if _, ok := target.(json.Unmarshaler); ok {
-		unmarshal, marshal = json.Unmarshal, json.Marshal
+	if _, ok := s.types[typeIndex][0].(json.Unmarshaler); !ok {
+		routes = []route{own}
+	} else if s.isExact {
+		routes = []route{own, usual, {unmarshalInOwnType, marshalInOwnType}}
 	}
-	if err := unmarshal(data, value.Interface()); err != nil {
+	var answers []string
+	for _, each := range routes {
+		answers = append(answers, each.answer(s.types[typeIndex], data))
+	}
+	return strings.Join(answers, "\x1e")
+}
+
+type route struct {
+	unmarshal func([]byte, any) error
+	marshal   func(any) ([]byte, error)
+}
+
+type ownType struct{ Own any }
+
+func unmarshalInOwnType(data []byte, target any) error {
+	return json.Unmarshal(fmt.Appendf(nil, `{"Own":%s}`, data), &ownType{target})
+}
+
+func marshalInOwnType(value any) ([]byte, error) {
+	text, err := json.Marshal(ownType{value})
+	return bytes.TrimSuffix(bytes.TrimPrefix(text, []byte(`{"Own":`)), []byte("}")), err
+}
+
+func (r route) answer(types []any, data []byte) string {
+	target, members := types[0], types[1:]
+	value := reflect.New(reflect.TypeOf(target).Elem())
+	if err := r.unmarshal(data, value.Interface()); err != nil {
 		return "refused\t" + strconv.QuoteToASCII(err.Error())
 	}
-	text, err := marshal(value.Elem().Interface())
+	text, err := r.marshal(value.Elem().Interface())
 	if err != nil {
 		panic(err)
 	}

@@ -1,5 +1,6 @@
 """Go, checked by `gofmt` and `go vet`."""
 
+import json
 import os
 import re
 import shutil
@@ -48,6 +49,7 @@ def build(suites, folder):
     page = (REPO / "docs" / "mirrors" / "go.md").read_text(encoding="utf-8")
     (driver / "example" / "main.go").write_text(re.search(r"```go\n(.*?)```", page, re.DOTALL)[1])
     shutil.copy(DRIVERS / "go_user_test.go", driver / "example")
+    shutil.copy(DRIVERS / "go_tags_test.go", driver / "example")
 
     go("work", "init", "./driver", *modules, cwd=folder)
     go("vet", *modules, "./driver/example", cwd=folder)
@@ -64,7 +66,8 @@ def _registry(suites):
         alias, names = f"p{index}", Names(suite.protocol)
         members = {k: v for view in declare(names).values() for k, v in view.members.items()}
         imports.append(f'import {alias} "generated/{package_name(suite.package)}"')
-        entries.append(f"{{{alias}.Unmarshal, {alias}.Marshal, [][]any{{")
+        is_exact = json.dumps(suite.package == "exact")
+        entries.append(f"{{{is_exact}, {alias}.Unmarshal, {alias}.Marshal, [][]any{{")
         for source, name in names.types.items():
             types = (
                 re.sub(r"^\*?", rf"\g<0>{alias}.", t) for t in [name, *members.get(source, [])]
