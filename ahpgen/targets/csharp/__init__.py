@@ -22,7 +22,8 @@ symbols = Names
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(CSHARP, protocol)
-    names, templates = Names(protocol, options), Templates("csharp", options)
+    names = Names(protocol, options)
+    templates = Templates("csharp", options)
     shared = {"root": names.root, "keyword": "record" if names.records else "class"}
     runtime = templates.runtime(f"// {HEADER}\n\n", _replacements(names))
     if names.records:

@@ -3,7 +3,7 @@
 from ahpgen import ir
 from ahpgen.backend.views import View
 from ahpgen.naming import Scope
-from ahpgen.targets.csharp.names import Names
+from ahpgen.targets.csharp.names import Names, must_be_set
 from ahpgen.targets.csharp.syntax import INDENT, literal
 
 
@@ -23,22 +23,32 @@ class TypeView(View):
 
 class FieldView:
     def __init__(self, field: ir.Field, name: str, names: Names) -> None:
-        self.name, self.doc = name, names.doc(field, INDENT)
-        key, type_, null_option = literal(field.name), names.spell(field.type), ""
+        self.name = name
+        self.doc = names.doc(field, INDENT)
+        key = literal(field.name)
+        type_ = names.spell(field.type)
         if fixed := field.fixed:
             self.declaration = f"{type_.text} {name} => {names.value(fixed)};"
-            self.read, self.write = (f"{it}.Tag({key}, {literal(fixed.value)})" for it in "rw")
+            self.read = f"r.Tag({key}, {literal(fixed.value)})"
+            self.write = f"w.Tag({key}, {literal(fixed.value)})"
             return
+        null_option = ""
         if field.required:
-            method, text = "Required", f"required {type_.text}"
-        elif type_.text.endswith("?"):
-            method, text = "ThreeState", f"Optional<{type_.text}>"
+            method = "Required"
+            text = f"required {type_.text}" if must_be_set(field) else type_.text
+        elif names.is_nullable(field.type):
+            method = "ThreeState"
+            text = f"Optional<{type_.text}>"
         else:
-            method, text = "OptionalValue" if type_.is_struct else "Optional", f"{type_.text}?"
+            method = "OptionalValue" if type_.is_struct else "Optional"
+            text = f"{type_.text}?"
             # Such a type has a null of its own, as JsonElement does, so C#'s null can mean absent.
-            null_option = ", nullIsValue: true" * (field.presence is ir.Presence.THREE_STATE)
-        secret_option = ", secret: true" * field.sensitive
+            if field.presence is ir.Presence.THREE_STATE:
+                null_option = ", nullIsValue: true"
+        secret_option = ", secret: true" if field.sensitive else ""
         self.declaration = f"{text} {name} {{ get; set; }}"
+        if field.implied_tag:
+            self.declaration += f" = {names.value(field.implied_tag)};"
         self.read = f"{name} = r.{method}({key}, {type_.converter}{null_option})"
         self.write = f"w.{method}({key}, value.{name}, {type_.converter}{secret_option})"
 
@@ -47,7 +57,8 @@ class ObjectView(TypeView):
     def __init__(self, struct: ir.Struct, names: Names) -> None:
         super().__init__(struct, names)
         self.shape = "object"
-        self.extra, labels = names.spell(struct.extra), names.fields(struct.name)
+        self.extra = names.spell(struct.extra)
+        labels = names.fields(struct.name)
         self.base = f" : ObjectConverter<{self.name}, {self.extra.text}>"
         self.tags = [FieldView(each, labels[each.name], names) for each in struct.tags]
         self.properties = [FieldView(each, labels[each.name], names) for each in struct.stored]
@@ -56,15 +67,19 @@ class ObjectView(TypeView):
 class EnumView(TypeView):
     def __init__(self, enum: ir.Enum, names: Names) -> None:
         super().__init__(enum, names)
-        name, rows = self.name, [*names.member_rows(enum)]
+        name = self.name
+        rows = [*names.member_rows(enum)]
         values = [each.value for each in rows if not each.same_as]
-        self.shape, self.declaration, self.members = "enum", f"public enum {name}", rows
+        self.shape = "enum"
+        self.declaration = f"public enum {name}"
+        self.members = rows
         self.is_known = "Value is " + f"\n{INDENT * 2}or ".join(values) if values else "false"
         scope = Scope([name, *(each.name for each in rows)])
         self.known = scope.claim("Known", "KnownMember")
         self.known_type = scope.claim("KnownValue", "KnownValues")
         if isinstance(enum, ir.StringEnum) and enum.open:
-            self.shape, casts = "open enum", "v => new(v), m => m.Value, m => m.IsKnown"
+            self.shape = "open enum"
+            casts = "v => new(v), m => m.Value, m => m.IsKnown"
             self.delegate(f"Wire.Enumeration<{name}, string>(Wire.String, {casts})")
         elif isinstance(enum, ir.StringEnum):
             places = {value: str(place) for place, value in enumerate(values)}
@@ -90,7 +105,9 @@ class AliasView(TypeView):
         super().__init__(alias, names)
         self.inner = names.spell(alias.type)
         self.takes_null = ir.Kind.NULL in names.protocol.kinds(alias.type)
-        self.shape, self.base = "wrapper", f" : WireConverter<{self.name}>"
+        self.shape = "wrapper"
+        self.base = f" : WireConverter<{self.name}>"
         if not self.name:
-            self.shape, self.name = "alias", self.inner.text
+            self.shape = "alias"
+            self.name = self.inner.text
             self.delegate(self.inner.converter)

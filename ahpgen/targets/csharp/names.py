@@ -16,8 +16,8 @@ _RUNTIME = """
     ActionTable Converters DelegatingConverter ErrorCodeTable IWireConverter ObjectConverter
     ObjectReader ObjectWriter ProtocolConstants TupleReader TupleWriter UnionConverter
     UnknownVariant UnknownVariantConverter VariantKind Wire WireComparer WireConverter
-    WireExtensions WireFault WireInput WireMethod WireModel WireObject WireOutput WireSecrets
-    WireUnion
+    WireExtensions WireFault WireInput WireMethod WireModel WireNumbers WireObject WireOutput
+    WireSecrets WireSpelling WireUnion
 """
 # Generated code uses some of these. The rest are in a new project's implicit usings, where a
 # second type of the same name would make every mention of either ambiguous.
@@ -63,12 +63,17 @@ CSHARP = Language(
 )
 
 
+def must_be_set(field: ir.Field) -> bool:
+    return field.required and not field.fixed and not field.implied_tag
+
+
 class Names(Symbols):
     language = CSHARP
 
     def __init__(self, protocol: ir.Protocol, options: TargetOptions) -> None:
         default = identifier(options.package)
-        default += "Types" * (default in (_RUNTIME + _STANDARD).split())
+        if default in (_RUNTIME + _STANDARD).split():
+            default += "Types"
         self.root: str = options.settings.get("namespace") or default
         self.records: bool = options.settings.get("records", False)
         super().__init__(protocol)
@@ -86,7 +91,8 @@ class Names(Symbols):
         return not isinstance(declaration, ir.Alias) or declaration.name in self.recursion.aliases
 
     def label(self, subject: Subject) -> str:
-        label, holds_value = super().label(subject), isinstance(subject, ir.StringEnum | ir.Alias)
+        label = super().label(subject)
+        holds_value = isinstance(subject, ir.StringEnum | ir.Alias)
         is_hidden = holds_value and identifier(label) in _OPEN_ENUM_MEMBERS
         return f"{identifier(label)}Model" if is_hidden else label
 
@@ -96,21 +102,32 @@ class Names(Symbols):
             return self.root.split(".")
         if isinstance(owner, ir.MethodMap):
             return [self.method_maps[self.protocol.method_maps.index(owner)]]
-        if isinstance(owner, ir.Struct | ir.Union):
-            return [self.types[owner.name], *_RECORD_MEMBERS * self.records]
-        is_open = isinstance(owner, ir.StringEnum) and owner.open
-        return [self.types[owner.name], *_OPEN_ENUM_MEMBERS * is_open]
+        taken = [self.types[owner.name]]
+        if isinstance(owner, ir.Struct | ir.Union) and self.records:
+            taken += _RECORD_MEMBERS
+        elif isinstance(owner, ir.StringEnum) and owner.open:
+            taken += _OPEN_ENUM_MEMBERS
+        return taken
 
     def doc(self, subject: Subject, indent: str = "") -> str:
         """The lines that go before a declaration."""
-        obsolete = "" if subject.deprecated is None else f"{indent}[Obsolete]\n"
-        return super().doc(subject, indent) + obsolete
+        comment = super().doc(subject, indent)
+        # Code must set a required property, so a warning for that could not be heeded (CS9042).
+        if subject.deprecated is None or (isinstance(subject, ir.Field) and must_be_set(subject)):
+            return comment
+        return f"{comment}{indent}[Obsolete]\n"
 
     def value(self, exact: ir.Literal) -> str:
         """A literal, or its enum's member. That is in full, as a property could hide the enum."""
         if exact.enum is None:
             return literal(exact.value)
         return f"global::{self.root}.{self.types[exact.enum]}.{self.member(exact)}"
+
+    def is_nullable(self, type_: ir.Type) -> bool:
+        """Whether it is spelled with a `?`."""
+        if isinstance(type_, ir.Ref) and type_.name not in self.types:
+            return self.is_nullable(*ir.types_in(self.protocol.types[type_.name]))
+        return isinstance(type_, ir.Nullable) or type_ is ir.Primitive.NULL
 
     def typeof(self, type_: ir.Type | None) -> str:
         if type_ is None:
@@ -123,7 +140,8 @@ class Names(Symbols):
             case ir.Primitive():
                 return syntax.PRIMITIVES[type_]
             case ir.Ref(name):
-                found, converter = self.protocol.types[name], f"{self.converters[name]}.Instance"
+                found = self.protocol.types[name]
+                converter = f"{self.converters[name]}.Instance"
                 if isinstance(found, ir.Alias) and name not in self.types:
                     return self.spell(found.type)
                 return CsType(self.types[name], converter, isinstance(found, ir.Enum))
@@ -142,21 +160,26 @@ class Names(Symbols):
                 return CsType(f"Dictionary<string, {text}>", f"{converter}.Map()")
             case ir.Nullable(item):
                 text, converter, is_struct = self.spell(item)
-                return CsType(f"{text}?", f"{converter}.OrNull{'Value' * is_struct}()", is_struct)
+                method = "OrNullValue" if is_struct else "OrNull"
+                return CsType(f"{text}?", f"{converter}.{method}()", is_struct)
             case ir.TupleOf():
                 return self._tuple(type_)
             case _:
                 assert_never(type_)
 
     def _tuple(self, type_: ir.TupleOf) -> CsType:
-        texts, reads, writes = [], [], ""
+        texts = []
+        reads = []
+        writes = ""
         for position, (role, item) in enumerate(tuple_parts(type_), 1):
             text, converter, _ = self.spell(item)
             texts.append(_TUPLE_ITEMS[role].format(text))
             reads.append(f"r.{role.title()}({converter})")
             writes += f".{role.title()}(t.Item{position}, {converter})"
-        text, read = f"({', '.join(texts)})", f"({', '.join(reads)})"
+        text = f"({', '.join(texts)})"
+        read = f"({', '.join(reads)})"
         if len(texts) < 2:
             # Tuple syntax starts at two items.
-            text, read = f"ValueTuple<{texts[0]}>" if texts else "ValueTuple", f"new{read}"
+            text = f"ValueTuple<{texts[0]}>" if texts else "ValueTuple"
+            read = f"new{read}"
         return CsType(text, f"Wire.Tuple<{text}>(r => {read}, (w, t) => w{writes})", is_struct=True)

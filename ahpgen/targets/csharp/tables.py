@@ -33,7 +33,8 @@ def table_views(names: Names) -> list[Namespace]:
 
 
 def _constant(constant: ir.Constant, names: Names) -> str:
-    name, value = names.constants[constant.name], constant.value
+    name = names.constants[constant.name]
+    value = constant.value
     if isinstance(value, str | float) or (isinstance(value, int) and value in INT64):
         return f"const {scalar_type(value).text} {name} = {literal(value)}"
     if scalars_of_one_type(value, str):
@@ -43,7 +44,8 @@ def _constant(constant: ir.Constant, names: Names) -> str:
 
 
 def _methods(table: MethodTable, names: Names) -> Namespace:
-    entries, rows = [], []
+    entries = []
+    rows = []
     for name, it in table.methods:
         entries.append(Entry(names.doc(it, INDENT), f"const string {name} = {literal(it.name)}"))
         rows.append(f"[{name}] = new({name}, {names.typeof(it.params)}, {names.typeof(it.result)})")
@@ -54,6 +56,7 @@ def _methods(table: MethodTable, names: Names) -> Namespace:
 
 
 def _lookup(lookup: Lookup, names: Names) -> Entry:
-    name, form = _NAMES.get(lookup.name, lookup.name), _SET if lookup.is_set else _MAPPING
+    name = _NAMES.get(lookup.name, lookup.name)
+    form = _SET if lookup.is_set else _MAPPING
     rows = lookup.spelled("[{}] = {}", literal, names.typeof)
     return Entry(doc_comment(lookup.about, INDENT), form.format(name, lookup.typed(_COLUMNS)), rows)

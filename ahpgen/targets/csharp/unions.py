@@ -43,7 +43,9 @@ class TagView:
         converter = f"global::{names.root}.Converters.{names.converters[union.name]}.Instance"
         reader = f"TagReader<{names.types[union.name]}>"
         read = f"{reader}.Read({converter}, this, Value, {literal(key)})"
-        self.name, self.type, self.otherwise = name, "string?", read
+        self.name = name
+        self.type = "string?"
+        self.otherwise = read
         if len(found) == len(union.members) and len(texts := {each[1] for each in found}) == 1:
             if not union.open:
                 [self.type] = texts
@@ -57,11 +59,13 @@ class TagView:
 class UnionView(TypeView, Router):
     def __init__(self, union: ir.Union, names: Names) -> None:
         super().__init__(union, names)
-        self.shape, self.base = "union", f" : UnionConverter<{self.name}, {self.name}.VariantKind>"
+        self.shape = "union"
+        self.base = f" : UnionConverter<{self.name}, {self.name}.VariantKind>"
         self.variants = _variants(union, names)
         tag = Scope([self.name, *(x.factory for x in self.variants)]).claim("Tag", "TagValue")
         self.tag = None if union.tag is None else TagView(union, union.tag, tag, names)
-        self._protocol, self._indexes = names.protocol, {m: i for i, m in enumerate(union.members)}
+        self._protocol = names.protocol
+        self._indexes = {m: i for i, m in enumerate(union.members)}
         self.picks = {member: f"Pick(input, {index})" for member, index in self._indexes.items()}
         routes = self.routes(union)
         self.takes_null = Kind.NULL in routes
@@ -77,7 +81,8 @@ class UnionView(TypeView, Router):
         return hanging(",\n".join(["BestFit(input", *rows]) + ")")
 
     def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
-        key, kinds = literal(switch.key), switch.unknown_kinds
+        key = literal(switch.key)
+        kinds = switch.unknown_kinds
         tags = (literal(tag) if isinstance(tag, str | bool) else str(tag) for tag, _ in cases)
         expected = " or ".join([f"a {kind}" for kind in kinds] or tags)
         refuse = f"throw input.BadTag({key}, {literal(expected)})"
@@ -93,9 +98,13 @@ class UnionView(TypeView, Router):
 
 
 def _variants(union: ir.Union, names: Names) -> list[VariantView]:
-    labels = names.variants(union) + [UNKNOWN_VARIANT] * union.open
-    held = [*map(names.spell, union.members), *[_UNKNOWN] * union.open]
-    constants = [*(_constant(member, names) for member in union.members), *[None] * union.open]
+    labels = names.variants(union)
+    held = [*map(names.spell, union.members)]
+    constants = [_constant(member, names) for member in union.members]
+    if union.open:
+        labels.append(UNKNOWN_VARIANT)
+        held.append(_UNKNOWN)
+        constants.append(None)
     wanted = [n if constant else f"From{n}" for n, constant in zip(labels, constants, strict=True)]
     factories = FACTORIES.each(wanted, names.taken_in(union))
     # Overloads cannot differ in nullability alone, nor convert from `object` or the union itself.

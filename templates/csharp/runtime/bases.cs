@@ -17,7 +17,9 @@ public abstract partial class WireModel
     /// <summary>The type's name and its JSON with secrets masked: for a log, not for the wire.</summary>
     public override string ToString() => WireOutput.Describe(this);
 
-    // In lower case, as no generated member is.
+    // These are in lower case, as no generated member is.
+    internal WireSpelling? spelling;
+
     internal virtual object copy() => MemberwiseClone();
 }
 

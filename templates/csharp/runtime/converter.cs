@@ -162,14 +162,17 @@ public abstract class ObjectConverter<T, TExtra> : WireConverter<T> where T : Wi
 
     internal sealed override T Decode(WireInput input)
     {
+        input.IsModel = true;
         var reader = new ObjectReader(input);
         var model = ReadFields(reader);
         reader.Finish(model, Extras);
+        model.spelling = input.Spelling;
         return model;
     }
 
     internal sealed override void Encode(WireOutput output, T value)
     {
+        output.Spelling = value.spelling;
         output.StartObject();
         var writer = new ObjectWriter(output, value.nullKeys, value.extras?.Count > 0);
         WriteFields(writer, value);
@@ -189,10 +192,19 @@ public abstract class UnionConverter<T, TVariant> : WireConverter<T>
 
     private protected abstract IWireConverter Member(int index);
 
-    internal sealed override void Encode(WireOutput output, T value) =>
+    internal sealed override void Encode(WireOutput output, T value)
+    {
+        output.Spelling = value.spelling;
         Member(value.index).EncodeObject(output, value.Value);
+    }
 
-    private protected T Pick(WireInput input, int index) => Create(index, Member(index).DecodeObject(input));
+    private protected T Pick(WireInput input, int index)
+    {
+        input.IsModel = true;
+        var model = Create(index, Member(index).DecodeObject(input));
+        model.spelling = input.Spelling;
+        return model;
+    }
 
     private protected static (int, string[]) Candidate(int index, params string[] requiredKeys) => (index, requiredKeys);
 

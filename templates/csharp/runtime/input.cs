@@ -196,8 +196,8 @@ internal sealed class WireInput
     {
         if (Kind != JsonValueKind.Number) throw Mismatch("an integer");
         if (Element.TryGetInt64(out var value)) return value;
-        if (Element.TryGetDouble(out var real) && IsWhole(real)) return (long)real;
-        throw Fault("expected a 64-bit integer, got a fraction or a larger number");
+        return WireNumbers.Whole(Element.GetRawText())
+            ?? throw Fault("expected a 64-bit integer, got a fraction or a larger number");
     }
 
     public double Real()
@@ -207,11 +207,31 @@ internal sealed class WireInput
         {
             throw Fault("the number is too large for a double");
         }
-        if (Math.Abs(value) >= LargestExact && Element.GetRawText().IndexOfAny(['.', 'e', 'E']) < 0)
+        var text = Element.GetRawText();
+        if (Math.Abs(value) >= LargestExact && text.IndexOfAny(['.', 'e', 'E']) < 0)
         {
             throw Fault("a double cannot be relied on to hold an integer of 2^53 or more");
         }
+        if (WireNumbers.Holds(value, text)) return value;
+        if (!WireNumbers.IsNear(value, text) || !IsInModel) throw Fault("a double would round the number");
+        NoteSpelling().Here = (value, text);
         return value;
+    }
+
+    /// <summary>The digits to note for the doubles in this value, if any.</summary>
+    public WireSpelling? Spelling { get; private set; }
+
+    /// <summary>It is read as an object or a union, which can keep a <see cref="Spelling"/>.</summary>
+    public bool IsModel { get; set; }
+
+    private bool IsInModel => IsModel || parent?.IsInModel == true;
+
+    private WireSpelling NoteSpelling()
+    {
+        if (Spelling is not null) return Spelling;
+        Spelling = new();
+        if (parent is not null) parent.NoteSpelling().Inside[key ?? (object)index] = Spelling;
+        return Spelling;
     }
 
     public static bool IsWhole(double value) => Math.Abs(value) < LargestExact && Math.Floor(value) == value;
@@ -239,7 +259,10 @@ internal sealed class WireInput
         JsonValueKind.String => Text(),
         JsonValueKind.True or JsonValueKind.False => Element.GetBoolean(),
         JsonValueKind.Number when Element.TryGetInt64(out var whole) => whole,
-        JsonValueKind.Number when Element.TryGetDouble(out var real) => IsWhole(real) ? (object)(long)real : real,
+        JsonValueKind.Number when Element.TryGetDouble(out var real) && WireNumbers.Holds(real, Element.GetRawText()) =>
+            IsWhole(real) ? (object)(long)real : real,
+        // It is a number, but it equals no literal.
+        JsonValueKind.Number => double.NaN,
         _ => this,
     };
 

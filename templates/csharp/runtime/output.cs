@@ -20,6 +20,9 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 
     public Utf8JsonWriter Json { get; } = json;
 
+    /// <summary>The digits that were noted for the value that is being written.</summary>
+    public WireSpelling? Spelling { get; set; }
+
     public static string Render(Action<WireOutput> write, bool masked)
     {
         using var stream = new MemoryStream();
@@ -69,6 +72,8 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 
     public void Field<T>(string key, T value, WireConverter<T> converter, bool secret = false)
     {
+        var outer = Spelling;
+        Spelling = outer?.At(key);
         try
         {
             Key(key);
@@ -76,6 +81,7 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
             else converter.EncodeChecked(this, value);
         }
         catch (WireFault fault) when (fault.Under(key)) { }
+        Spelling = outer;
     }
 
     /// <summary>A key that no type declares, so only its name can tell that it holds a secret.</summary>
@@ -84,11 +90,14 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 
     public void Item<T>(int index, T value, WireConverter<T> converter)
     {
+        var outer = Spelling;
+        Spelling = outer?.At(index);
         try
         {
             converter.EncodeChecked(this, value);
         }
         catch (WireFault fault) when (fault.Under(index)) { }
+        Spelling = outer;
     }
 
     public void Key(string key) =>
@@ -104,10 +113,28 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
     public void Real(double value)
     {
         if (double.IsNaN(value) || double.IsInfinity(value)) throw new WireFault("JSON has no NaN or infinity");
-        if (value == 0 || Math.Floor(value) != value || Math.Abs(value) >= 1e17) Json.WriteNumberValue(value);
-        // The writer would give 10^15 an exponent, and 2^53 the look of an exact integer.
-        else if (WireInput.IsWhole(value)) Json.WriteNumberValue((long)value);
-        else Json.WriteRawValue(((long)value).ToString(CultureInfo.InvariantCulture) + ".0");
+        if (Spelling?.Here is { } noted && noted.Value == value)
+        {
+            Json.WriteRawValue(noted.Digits);
+            return;
+        }
+        if (value != 0 && WireInput.IsWhole(value))
+        {
+            // The writer would give 10^15 an exponent.
+            Json.WriteNumberValue((long)value);
+            return;
+        }
+#if NETCOREAPP3_0_OR_GREATER
+        // Elsewhere the writer gives 17 digits, so that 0.1 would become another number.
+        if (Math.Abs(value) < WireInput.LargestExact)
+        {
+            Json.WriteNumberValue(value);
+            return;
+        }
+#endif
+        // 2^53 must not have the look of an exact integer.
+        var text = WireNumbers.Shortest(value);
+        Json.WriteRawValue(value != 0 && text.IndexOfAny(['.', 'E']) < 0 ? text + ".0" : text);
     }
 
     public void Raw(JsonElement value)

@@ -25,6 +25,33 @@ internal static class Driver
         return Answer(null, () => write(value));
     }
 
+    /// <summary>The answers of several routes, of which each may refuse on its own.</summary>
+    private static string Each(params Func<string>[] routes) => string.Join('\x1e', Array.ConvertAll(routes, Attempt));
+
+    /// <summary>A type, through its converter, JsonSerializer, a JsonElement and a type of one's own.</summary>
+    public static string EveryRoute<T>(string json, Func<string, T> read, Func<T, string> write) => Each(
+        () => RunAlias(json, read, write),
+        () => Run<T>(json),
+        () => RunAlias(json, read, value => JsonSerializer.SerializeToElement(value).GetRawText()),
+        () => RunAlias(
+            $"{{\"Held\":{json}}}",
+            text => JsonSerializer.Deserialize<Own<T>>(text),
+            own => JsonSerializer.Serialize(own)["{\"Held\":".Length..^1]));
+
+    private sealed record Own<T>(T Held);
+
+    private static string Attempt(Func<string> route)
+    {
+        try
+        {
+            return route();
+        }
+        catch (JsonException error)
+        {
+            return $"refused\t{error.Message.ReplaceLineEndings(" ")}";
+        }
+    }
+
     public static string Variant(Enum variant) => variant.ToString() == "Unknown" ? "unknown" : variant.ToString("D");
 
     // Failing to write what was read is a fault, and must not pass for a refusal.
@@ -51,19 +78,13 @@ internal static class Driver
         {
             Behaviour.Run();
             User.Run();
+            Tags.Run();
             return;
         }
         using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false));
         while (Console.ReadLine()?.Split('\t', 3) is [var suite, var type, var json])
         {
-            try
-            {
-                output.Write(Suites.All[int.Parse(suite)](int.Parse(type), json) + "\n");
-            }
-            catch (JsonException error)
-            {
-                output.Write($"refused\t{error.Message.ReplaceLineEndings(" ")}\n");
-            }
+            output.Write(Attempt(() => Suites.All[int.Parse(suite)](int.Parse(type), json)) + "\n");
         }
     }
 }

@@ -16,8 +16,9 @@ from tests.support import REPO
 LIMITS = {
     Limit.FRACTION_IN_INTEGER,
     Limit.PAST_53_BITS,
+    Limit.PAST_DOUBLE,
     Limit.WIDE_BITSET,
-    Limit.LONE_SURROGATE,
+    Limit.SURROGATE_IN_KEY,
 }
 
 ROOT = CACHE / "dotnet8" / "lib" / "dotnet"
@@ -132,12 +133,15 @@ def _suite_table(suites):
         names = Names(suite.protocol, TargetOptions(package=suite.package))
         lines.append("(type, json) => type switch {")
         for index, each in enumerate(suite.protocol.types.values()):
-            if each.name in names.types:
+            converter = f"{names.root}.Converters.{names.converters[each.name]}.Instance"
+            own_route = f"json, j => {converter}.Deserialize(j), {converter}.Serialize"
+            if each.name in names.types and suite.package == "exact":
+                call = f"EveryRoute({own_route})"
+            elif each.name in names.types:
                 variant = ", v => Driver.Variant(v.Variant)" if isinstance(each, ir.Union) else ""
                 call = f"Run<{names.root}.{names.types[each.name]}>(json{variant})"
             else:
-                converter = f"{names.root}.Converters.{names.converters[each.name]}.Instance"
-                call = f"RunAlias(json, j => {converter}.Deserialize(j), {converter}.Serialize)"
+                call = f"RunAlias({own_route})"
             lines.append(f"{index} => Driver.{call},")
         lines.append("_ => throw new System.ArgumentException(nameof(type)) },")
     return "\n".join([*lines, "]; }\n"])
