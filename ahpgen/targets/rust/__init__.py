@@ -1,7 +1,5 @@
 """The Rust target: a crate on serde and serde_json, with no procedural macros to compile."""
 
-import re
-
 from ahpgen import ir
 from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
@@ -15,18 +13,19 @@ from ahpgen.targets.rust.names import RUST, Names, module_name
 from ahpgen.targets.rust.syntax import literal
 from ahpgen.targets.rust.tables import MethodMap, constant_item, tables
 
-_NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
-
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(RUST, protocol)
-    (modules, maps), rows = _declare(Names(protocol)), tables(lookups(protocol))
+    names = Names(protocol)
+    modules, maps = _declare(names)
+    rows = tables(lookups(protocol))
     templates = Templates("rust", options)
     files = {f"src/{k}.rs": templates.render("module.rs.j2", items=v) for k, v in modules.items()}
     if has_tables := bool(maps or rows):
         files["src/tables.rs"] = templates.render("tables.rs.j2", method_maps=maps, tables=rows)
-    non_ascii = any(not text.isascii() and _NON_ASCII_CODE.search(text) for text in files.values())
-    crate, version = module_name(options.package), package_version(protocol, options)
+    non_ascii = not all(symbol.name.isascii() for symbol in names)
+    crate = module_name(options.package)
+    version = package_version(protocol, options)
     runtime = templates.runtime(f"// {HEADER}\n", secret_tables(protocol, literal))
     return files | {
         "src/lib.rs": templates.render(

@@ -19,6 +19,7 @@ _Unnamed: TypeAlias = ir.Literal | ir.EnumSubset | ir.TupleOf
 _DERIVES = "Clone, PartialEq"
 _FIELD_RULES = ("tag", "required", "optional", "three_state", "secret")
 _COPY_DERIVES = "Clone, Copy, Debug, Default, PartialEq, Eq, Hash"
+_FLAG_DERIVES = "Clone, Copy, Default, PartialEq, Eq, Hash"
 _PRIMITIVES = {
     Primitive.STRING: "String",
     Primitive.BOOLEAN: "bool",
@@ -44,6 +45,8 @@ class Item:
     conversions: Sequence[tuple[str, str]] = ()
     """For `From`: a type, and the expression that makes this item of `it`."""
     flags: Sequence[str] | None = None
+    default_is_new: bool = False
+    """Its `Default` cannot be derived, since that would leave out an implied tag."""
 
 
 class Place(NamedTuple):
@@ -63,7 +66,9 @@ class Place(NamedTuple):
 class Items:
     def __init__(self, names: Names) -> None:
         self.by_module: dict[str, list[Item]] = defaultdict(list)
-        self._names, self._protocol, self._recursion = names, names.protocol, names.recursion
+        self._names = names
+        self._protocol = names.protocol
+        self._recursion = names.recursion
 
     def add(self, owner: ir.Named, item: Item) -> None:
         self.by_module[self._names.file(owner)].append(item)
@@ -84,8 +89,7 @@ class Items:
                 return _PRIMITIVES.get(type_) or place.path + "Never"
             case ir.Ref(name):
                 spelled = place.path + self._names.types[name]
-                is_loop = self._recursion.needs_indirection(place.owner.name, type_)
-                return f"Box<{spelled}>" if is_loop and place.by_value else spelled
+                return f"Box<{spelled}>" if self._is_boxed(type_, place) else spelled
             case ir.Nullable(inner):
                 return f"Option<{self.spell(inner, place)}>"
             case ir.ArrayOf(inner):
@@ -103,13 +107,19 @@ class Items:
             case _:
                 assert_never(type_)
 
+    def _is_boxed(self, type_: ir.Type, place: Place) -> bool:
+        if not isinstance(type_, ir.Ref) or not place.by_value:
+            return False
+        return self._recursion.needs_indirection(place.owner.name, type_)
+
     def _named(self, name: str, type_: _Unnamed, place: Place) -> Item:
         if isinstance(type_, ir.EnumSubset):
             return self._enum_part(name, type_.enum, type_.values, may_be_open=True)
         if isinstance(type_, ir.Literal) and type_.enum:
             return self._enum_part(name, type_.enum, [type_.value], may_be_open=False)
         if isinstance(type_, ir.Literal):
-            rules, doc = [f"is {literal(type_.value)}"], f"Always `{literal(type_.value)}`."
+            rules = [f"is {literal(type_.value)}"]
+            doc = f"Always `{literal(type_.value)}`."
             head = f"pub struct {name};"
             return Item(name, head, _COPY_DERIVES, None, "exact", rules, doc_comment(doc))
         types = self._positions(type_, place)
@@ -142,12 +152,16 @@ class Items:
             if field.fixed:
                 rules["tag"].append(f"{literal(field.name)} = {literal(field.fixed.value)}")
                 continue
-            member, spelled = self._names.fields(struct.name)[field.name], types[field.name]
+            member = self._names.fields(struct.name)[field.name]
+            spelled = types[field.name]
             rule = f"{literal(field.name)} => {member}"
-            if field.required:
+            if field.implied_tag:
+                tag = f"wire::implied({literal(field.implied_tag.value)})"
+                rule += f" = {tag}" if field.required else f" = Some({tag})"
+            elif field.required:
                 is_text = self._protocol.resolve(field.type) is Primitive.STRING
                 rule += ": impl Into<String>" if is_text else f": {spelled}"
-            else:
+            if not field.required:
                 spelled = f"Option<{spelled}>"
             rules[field.presence.replace("-", "_")].append(rule)
             if field.sensitive:
@@ -160,14 +174,23 @@ class Items:
         if struct.extra is not Primitive.ANY:
             extra += f"<{self.spell(struct.extra, Place(struct, ('Extra',), by_value=False))}>"
         parts.append(f"    pub extra: {extra}")
-        derives = "Clone, PartialEq" if rules["required"] else "Clone, Default, PartialEq"
         in_order = [f"{kind} {rule}" for kind, each in rules.items() for rule in each]
-        return Item(name, f"pub struct {name}", derives, parts, "object", in_order)
+        item = Item(name, f"pub struct {name}", _DERIVES, parts, "object", in_order)
+        if all(each.implied_tag or not each.required for each in stored):
+            if any(each.implied_tag for each in stored):
+                item.default_is_new = True
+            else:
+                item.derives = "Clone, Default, PartialEq"
+        return item
 
     def _union(self, union: ir.Union, name: str) -> Item:
-        parts, rules, literals, conversions = [], [], [], []
+        parts = []
+        rules = []
+        literals = []
+        conversions = []
         picks: dict[ir.Type, str] = {}
-        key, tags = literal(union.tag or ""), tags_by_member(union)
+        key = literal(union.tag or "")
+        tags = tags_by_member(union)
         uses = Counter([(union.name,), *map(self._identity, union.members)])
         for member, variant in zip(union.members, self._names.variants(union), strict=True):
             if isinstance(member, ir.Literal) and not member.enum:
@@ -175,12 +198,16 @@ class Items:
                 literals.append(f"literal {variant} = {literal(member.value)}")
                 picks[member] = f"({variant} = {literal(member.value)})"
             else:
-                held = self.spell(member, Place(union, (variant,)))
+                place = Place(union, (variant,))
+                held = self.spell(member, place)
                 notes = [f"{key}: {literal(tag)}" for tag in tags[member]]
                 parts.append(f"{with_note('', 'Tag', notes, _INDENT)}    {variant}({held})")
                 if uses[identity := self._identity(member)] == 1:
-                    bare = held[4:-1] if held.startswith("Box<") else held
-                    conversions.append((bare, f"Self::{variant}(it{'.into()' * (bare != held)})"))
+                    if self._is_boxed(member, place):
+                        bare = self.spell(member, place._replace(by_value=False))
+                        conversions.append((bare, f"Self::{variant}(it.into())"))
+                    else:
+                        conversions.append((held, f"Self::{variant}(it)"))
                     if identity is Primitive.STRING:
                         conversions.append(("&str", f"Self::{variant}(it.into())"))
                 rules.append(f"variant {variant}")
@@ -199,6 +226,8 @@ class Items:
             found = self._protocol.types[type_.name]
             is_plain = isinstance(found, ir.Alias) and found.name not in self._recursion.aliases
             return self._identity(*ir.types_in(found)) if is_plain else (found.name,)
+        if type_ is Primitive.OBJECT:
+            return self._identity(ir.MapOf(Primitive.ANY))
         if isinstance(type_, Primitive):
             return Primitive.INTEGER if type_ is Primitive.NOMINAL_INTEGER else type_
         return type(type_), *map(self._identity, ir.inner_types(type_)[:1])
@@ -206,17 +235,21 @@ class Items:
     def _enum(self, enum: ir.Enum, name: str) -> Item:
         if not isinstance(enum, ir.Bitset):
             return self._variants(name, enum, enum.members, enum.open)
-        flags, head = [*self._names.member_rows(enum)], f"pub struct {name}(pub u64);"
+        flags = [*self._names.member_rows(enum)]
+        head = f"pub struct {name}(pub u64);"
         rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
-        return Item(name, head, _COPY_DERIVES, None, "bitset", rules, flags=[f.name for f in flags])
+        return Item(name, head, _FLAG_DERIVES, None, "bitset", rules, flags=[f.name for f in flags])
 
     def _variants(self, name: str, enum: ir.Enum, kept: Sequence[ir.Member], is_open: bool) -> Item:
         is_text = isinstance(enum, ir.StringEnum)
         main: dict[str | int, str] = {}
-        parts, rules, synonyms = [], [], []
+        parts = []
+        rules = []
+        synonyms = []
         for member, variant in zip(kept, self._names.enum_variants(kept), strict=True):
             if main.setdefault(member.value, variant) == variant:
-                doc, value = self._names.doc(member, _INDENT), literal(member.value)
+                doc = self._names.doc(member, _INDENT)
+                value = literal(member.value)
                 parts.append(with_note(doc, "Wire value", [value], _INDENT) + _INDENT + variant)
                 rules.append(f"member {variant} = {value}")
             else:
@@ -232,7 +265,8 @@ class Items:
         return Item(name, f"pub enum {name}", derives, parts, macro, rules)
 
     def _enum_part(self, name: str, of: str, values: Sequence[object], may_be_open: bool) -> Item:
-        enum, whole = self._protocol.types[of], self._names.types[of]
+        enum = self._protocol.types[of]
+        whole = self._names.types[of]
         assert isinstance(enum, ir.Enum)
         is_open = may_be_open and (isinstance(enum, ir.Bitset) or enum.open)
         kept = [each for each in enum.members if each.value in values]

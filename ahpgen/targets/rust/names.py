@@ -55,6 +55,10 @@ def _field_name(key: str) -> str:
     return name if name.isidentifier() and not name[0].isupper() else "field_" + name
 
 
+def _escaped(name: str) -> str:
+    return f"r#{name}" if name in _RAW else name
+
+
 def variant_naming(catch_all: str) -> Naming:
     def spell(original: str) -> str:
         name = camel_name(original)
@@ -79,7 +83,7 @@ RUST = Language(
     files=Naming(module_name),
     types=Naming(type_name, f"{_TYPES} ROUTES", separator=""),
     constants=Naming(constant_name, top_level=True),
-    fields=Naming(_field_name, "crate self super extra", escape=lambda n: "r#" * (n in _RAW) + n),
+    fields=Naming(_field_name, "crate self super extra", escape=_escaped),
     members=variant_naming(UNRECOGNIZED),
     variants=variant_naming(UNKNOWN_VARIANT),
     method_maps=Naming(module_name),
@@ -106,7 +110,8 @@ class Names(Symbols):
     def enum_variants(self, members: Sequence[ir.Member]) -> list[str]:
         """A variant for each value, and a constant for a later member with the same one."""
         names = self.name(RUST.members, members)
-        scope, first = Scope(names), {each.value: each for each in reversed(members)}
+        scope = Scope(names)
+        first = {each.value: each for each in reversed(members)}
         for index, each in enumerate(members):
             if first[each.value] is not each:
                 names[index] = scope.claim(constant_name(self.label(each)), separator="_")

@@ -37,14 +37,16 @@ def with_note(comment: str, label: str, values: list[str], indent: str = "") -> 
         return comment
     ticks = "`" * (1 + "".join(values).count("`"))
     shown = ", ".join(ticks + value + ticks for value in values)
-    return comment + f"{indent}///\n" * bool(comment) + f"{indent}/// {label}: {shown}\n"
+    note = f"{indent}/// {label}: {shown}\n"
+    return f"{comment}{indent}///\n{note}" if comment else note
 
 
 def _safe_lines(text: str) -> Iterator[str]:
     lines = [visible(line.expandtabs(4).replace("\r", r"\r")) for line in text.split("\n")]
     in_table = any(map(TABLE_RULE.match, lines))
     for block in blocks("\n".join(lines)):
-        yield from [""] * block.is_spaced
+        if block.is_spaced:
+            yield ""
         if block.kind == "code":
             yield from fenced("\n".join(block.lines), "text").split("\n")
             continue

@@ -22,7 +22,9 @@ class Method(NamedTuple):
 
 class Table:
     def __init__(self, lookup: Lookup) -> None:
-        self.name, self.doc, types = lookup.name, lookup.about, lookup.typed(_SCALAR_TYPES)
+        self.name = lookup.name
+        self.doc = lookup.about
+        types = lookup.typed(_SCALAR_TYPES)
         self.row_type = types if lookup.is_set else f"({types})"
         self.rows = lookup.spelled("({}, {})", literal)
 
@@ -37,7 +39,9 @@ class MethodMap:
         def spell(type_: ir.Type, *hint: str) -> str:
             return items.spell(type_, Place(table.source, hint, by_value=False, path="crate::"))
 
-        self.name, self.doc, self.sets = table.name, doc_comment(table.about), tables(table.sets)
+        self.name = table.name
+        self.doc = doc_comment(table.about)
+        self.sets = tables(table.sets)
         self.methods = []
         for marker, it in table.methods:
             signature = spell(it.params, marker, "Params") if it.params else "()"
@@ -49,13 +53,18 @@ class MethodMap:
 
 
 def constant_item(constant: ir.Constant, names: Names) -> Item:
-    name, value, doc = names.constants[constant.name], constant.value, names.doc(constant)
+    name = names.constants[constant.name]
+    value = constant.value
+    doc = names.doc(constant)
     scalars = scalars_of_one_type(value if isinstance(value, list) else [value])
     if scalars and all(each in INT64 for each in scalars if isinstance(each, int)):
-        type_, spelled = _SCALAR_TYPES[type(scalars[0])], ", ".join(map(literal, scalars))
+        type_ = _SCALAR_TYPES[type(scalars[0])]
+        spelled = ", ".join(map(literal, scalars))
         if isinstance(value, list):
-            type_, spelled = f"&[{type_}]", f"&[{spelled}]"
+            type_ = f"&[{type_}]"
+            spelled = f"&[{spelled}]"
         return Item(name, f"pub const {name}: {type_} = {spelled};", doc=doc)
-    lazy, text = "std::sync::LazyLock", literal(json.dumps(value, ensure_ascii=False))
+    lazy = "std::sync::LazyLock"
+    text = literal(json.dumps(value, ensure_ascii=False))
     head = f"pub static {name}: {lazy}<json::Value> =\n    {lazy}::new(|| wire::constant({text}));"
     return Item(name, head, doc=doc)

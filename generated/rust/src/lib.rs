@@ -39,10 +39,7 @@ pub use session::*;
 pub use terminal::*;
 pub use wire::{from_slice, from_str, from_value, DecodeError, Extra, Never, Wire};
 
-/// Raw JSON.
+/// Raw JSON, which keeps every digit of every number.
 pub mod json {
-    pub use serde_json::{Number, Value};
-
-    /// Any JSON object.
-    pub type Object = serde_json::Map<String, Value>;
+    pub use crate::wire::{to_value, Number, Object, Value};
 }

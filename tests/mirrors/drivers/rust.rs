@@ -2,7 +2,7 @@
 
 use std::io::{stdin, stdout, BufRead, BufWriter, Write};
 
-use serde::{de::DeserializeOwned, Serialize};
+use serde::{de::DeserializeOwned, Deserialize, Serialize};
 
 mod suites;
 
@@ -21,6 +21,37 @@ fn check<T: Serialize + DeserializeOwned + PartialEq, E>(
         }
         Err(error) => format!("refused\t{error}"),
     }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Own<T> {
+    held: T,
+}
+
+fn answer<T: Serialize, E: std::fmt::Display>(outcome: Result<T, E>) -> String {
+    match outcome {
+        Ok(value) => format!("ok\t\t{}", serde_json::to_string(&value).unwrap()),
+        Err(error) => format!("refused\t{error}"),
+    }
+}
+
+fn every_route<T: exact::Wire>(text: &str) -> String {
+    let in_own_type = match serde_json::from_str::<Own<T>>(&format!(r#"{{"held":{text}}}"#)) {
+        Ok(own) => {
+            let written = serde_json::to_string(&own).unwrap();
+            format!("ok\t\t{}", &written[r#"{"held":"#.len()..written.len() - 1])
+        }
+        Err(error) => format!("refused\t{error}"),
+    };
+    let as_raw_json = exact::from_str::<T>(text).and_then(|model| exact::json::to_value(&model));
+    [
+        answer(exact::from_str::<T>(text)),
+        answer(as_raw_json.and_then(|raw| exact::from_value::<T>(&raw))),
+        answer(serde_json::from_str::<T>(text)),
+        answer(serde_json::from_reader::<_, T>(text.as_bytes())),
+        in_own_type,
+    ]
+    .join("\x1e")
 }
 
 fn main() {

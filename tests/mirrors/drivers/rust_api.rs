@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use ahp_types::tables::{self, command_map, Method, Request};
-use ahp_types::{AuthenticateParams, InitializeResult};
+use ahp_types::{AuthenticateParams, InitializeResult, StateAction};
 use serde_json::json;
 use unions::{from_str, from_value, json, DecodeError, Wire};
 
@@ -35,14 +35,14 @@ fn errors_name_the_path_the_expectation_and_what_came() {
 }
 
 #[test]
-fn numbers_are_exact_or_refused() {
+fn numbers_are_exact() {
     let holding = |number: &str| format!(r#"{{"n":{number}}}"#);
     for number in ["7", "7.0", "18446744073709551615", "0.21291890726713458", "5e-324"] {
         assert_eq!(again::<unions::Empty>(&holding(number)), Ok(holding(number)));
     }
     for number in ["18446744073709551617", "-9223372036854775809", &"9".repeat(400)] {
         let text = holding(number);
-        assert_eq!(again::<unions::Empty>(&text).ok(), EXACT.then(|| text.clone()));
+        assert_eq!(again::<unions::Empty>(&text), Ok(text));
     }
 }
 
@@ -62,9 +62,9 @@ fn nested_best_fits_end_and_deeper_nesting_is_an_error() {
     let deepest = tree(126, r#"{"n":0.5}"#);
     assert_eq!(again::<unions::Tree>(&deepest).unwrap(), deepest);
     assert!(refusal::<unions::Tree>(&tree(126, "1")).ends_with("got a number"));
-    assert!(refusal::<unions::Tree>(&tree(100_000, "{}")).contains("recursion limit"));
+    assert!(refusal::<unions::Tree>(&tree(100_000, "{}")).contains("127 levels"));
 
-    let deep = (0..200).fold(json!([]), |inner, _| json::Value::Array(vec![inner]));
+    let deep = (0..200).fold(json!([]), |inner, _| serde_json::Value::Array(vec![inner]));
     assert!(from_value::<unions::Forest>(&deep).unwrap_err().message().contains("127 levels"));
     assert!(serde_json::from_value::<unions::Forest>(deep).is_err());
     for (depth, fits) in [(126, true), (127, false)] {
@@ -81,7 +81,7 @@ fn a_field_that_is_set_wins_over_a_null_or_an_extra_key() {
     let mut sub: unions::Sub = from_str(r#"{"id":"a","note":null}"#).unwrap();
     assert_eq!(sub.note, None);
     sub.note = Some("n".into());
-    sub.extra.insert("id".into(), json!("other"));
+    sub.extra.insert("id".into(), json!("other").into());
     assert_eq!(serde_json::to_string(&sub).unwrap(), r#"{"id":"a","note":"n"}"#);
 }
 
@@ -154,21 +154,60 @@ fn constants_and_tables_hold_the_protocols_facts() {
 }
 
 #[test]
-fn a_wide_double_is_kept_and_a_wide_integer_is_not_rounded() {
-    let holding = |number: &str| format!(r#"{{"s":"\"{0}\\","n":[{0}]}}"#, number);
-    let read = |value: unions::Empty| value.extra["n"][0].as_f64();
-    for number in ["1e21", "-1E+300", "6.02214076e23", "1.7976931348623157e308"] {
-        assert_eq!(read(serde_json::from_str(&holding(number)).unwrap()), number.parse().ok());
-    }
-    for number in ["1e21", "1.8446744073709552e19", "18446744073709551617.5"] {
-        assert_eq!(read(from_str(&holding(number)).unwrap()), number.parse().ok());
-    }
-    for number in ["18446744073709551617", "-9223372036854775809"] {
-        assert_eq!(serde_json::from_str::<unions::Empty>(&holding(number)).is_ok(), EXACT);
-    }
-    for padding in 0..10 {
-        let text = " ".repeat(padding) + &holding("1000000000000000000001");
-        assert_eq!(from_str::<unions::Empty>(&text).is_ok(), EXACT);
-    }
+fn a_target_that_would_alter_a_number_is_refused() {
+    let text = r#"{"n":[1735689600.123456789,1000000000000000000001]}"#;
+    let model: unions::Empty = serde_json::from_str(text).unwrap();
+    assert_eq!(model.extra["n"].to_string(), text[5..text.len() - 1]);
+    assert_eq!(model.extra["n"][0].as_f64(), Some(1735689600.1234567));
+    assert_eq!(json::to_value(&model).unwrap().to_string(), text);
+    assert!(serde_cbor::to_vec(&model).unwrap_err().to_string().contains("only JSON"));
+    let tree = serde_json::to_value(&model).map(|tree| tree.to_string());
+    assert_eq!(tree.ok().as_deref(), EXACT.then_some(text));
+    let near: json::Number = "0.10000000000000001".parse().unwrap();
+    assert_eq!(serde_json::to_value(near).unwrap().as_f64(), Some(0.1));
     assert_eq!((from_str("-0"), from_str("-0")), (Ok(0_i64), Ok(0_u64)));
+}
+
+#[test]
+fn one_of_serde_s_buffers_passes_on_what_it_holds() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        model: unions::Empty,
+    }
+    let through = |text: &str| serde_json::from_str::<Flat>(text).unwrap().model;
+    let marked = r#"{"$serde_json::private::RawValue":"1"}"#;
+    assert_eq!(through(marked), from_str(marked).unwrap());
+    assert_eq!(through(r#"{"n":1.2345678901234567e25}"#).extra["n"].as_f64(), "1.2345678901234567e25".parse().ok());
+    let long = r#"{"n":1000000000000000000001}"#;
+    assert_eq!(through(long) == from_str(long).unwrap(), EXACT);
+}
+
+#[test]
+fn raw_json_converts_and_is_read_by_type() {
+    let raw = json::Value::from(json!({"a": [1, -2, 0.5, "x", true, null], "token": "hunter2"}));
+    assert_eq!((raw["a"][0].as_u64(), raw["a"][1].as_i64()), (Some(1), Some(-2)));
+    assert_eq!((raw["a"][2].as_f64(), raw["a"][4].as_bool()), (Some(0.5), Some(true)));
+    assert!(raw["a"][3] == "x" && raw["a"][5].is_null() && raw["b"][9].is_null());
+    assert_eq!(raw, serde_json::to_value(&raw).unwrap());
+    assert_eq!(raw.to_string().parse(), Ok(raw.clone()));
+    assert!(!format!("{raw:?}").contains("hunter2"));
+    assert!("1e".parse::<json::Number>().is_err());
+}
+
+#[test]
+fn a_discriminator_s_tag_is_filled_in() {
+    use pets::{Bird, Cat, Dog, Fish, Hare, Newt, Pet};
+    let made: [(Pet, &str); 6] = [
+        (Cat::new("n").into(), "cat"),
+        (Dog::new("puppy", "n").into(), "puppy"),
+        (Fish::new("n").into(), "fish"),
+        (Bird::new("n").into(), "Bird"),
+        (Newt::new("n").into(), "newt"),
+        (Hare::new("n").into(), "hare"),
+    ];
+    for (pet, tag) in made {
+        assert_eq!(serde_json::to_value(&pet).unwrap(), json!({"pet_type": tag, "name": "n"}));
+    }
+    assert_eq!(pets::from_str::<Fish>(r#"{"name":"n"}"#).unwrap().pet_type, None);
 }

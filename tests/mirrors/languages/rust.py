@@ -14,7 +14,12 @@ from tests.mirrors.harness import Limit, write_mirror
 from tests.mirrors.toolchains import CACHE, install_from_conda, installing, run
 from tests.support import REPO
 
-LIMITS = {Limit.FRACTION_IN_INTEGER, Limit.PAST_64_BITS, Limit.LONE_SURROGATE}
+LIMITS = {
+    Limit.FRACTION_IN_INTEGER,
+    Limit.PAST_64_BITS,
+    Limit.LONE_SURROGATE,
+    Limit.SURROGATE_IN_KEY,
+}
 
 _DRIVERS = Path(__file__).parent.parent / "drivers"
 _MIRROR_CRATES = ("serde", "serde-json", "itoa", "ryu")
@@ -27,7 +32,7 @@ _USER_CRATES = (
     "serde-cbor",
     "half",
 )
-_API_SUITES = ("ahp_types", "awkward", "unions")
+_API_SUITES = ("ahp_types", "awkward", "pets", "unions")
 
 
 def install():
@@ -112,14 +117,17 @@ def _write_package(folder, packages):
 
 
 def _suites_module(suites):
-    lines = ["use crate::{check, Check};", "pub static SUITES: &[&[Check]] = &["]
+    lines = ["use crate::{check, every_route, Check};", "pub static SUITES: &[&[Check]] = &["]
     for suite in suites:
         crate, names = module_name(suite.package), Names(suite.protocol).types
         lines.append("&[")
         for each in suite.protocol.types.values():
             path = f"{crate}::{names[each.name]}"
             read = f"{crate}::from_str::<{path}>"
-            lines.append(f"|text| check(text, {read}, {_variant_of(path, each)}),")
+            if suite.package == "exact":
+                lines.append(f"every_route::<{path}>,")
+            else:
+                lines.append(f"|text| check(text, {read}, {_variant_of(path, each)}),")
         lines.append("],")
     return "\n".join([*lines, "];\n"])
 

@@ -4,14 +4,6 @@
 //! They expand among the protocol's own names, so they spell out every path that is not reserved.
 //! What is marked `#[inline]` is compiled only for the types that a program uses it on.
 
-// Declared here, so that a project can replace this file or `mod.rs` and leave the other.
-#[path = "quick.rs"]
-mod quick;
-#[path = "tape.rs"]
-mod tape;
-
-pub use {quick::*, tape::Node};
-
 macro_rules! deserialize_by_reading {
     ($name:ident) => {
         impl<'de> serde::Deserialize<'de> for $name {
@@ -63,51 +55,37 @@ macro_rules! key {
 
         impl std::hash::Hash for $name {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                wire::hash_json(&serde_json::to_value(self).unwrap_or_default(), state)
+                state.write(&serde_json::to_vec(self).unwrap_or_default())
             }
         }
     };
 }
 
-/// `Value` has a `Hash` of its own only from serde_json 1.0.118.
-pub fn hash_json(value: &serde_json::Value, mut state: &mut dyn std::hash::Hasher) {
-    use {serde_json::Value, std::hash::Hash};
-    match value {
-        Value::Array(items) => {
-            items.len().hash(&mut state);
-            items.iter().for_each(|item| hash_json(item, state));
-        }
-        Value::Object(entries) => {
-            entries.len().hash(&mut state);
-            // Under `preserve_order`, equal objects can list their keys differently.
-            for (key, item) in std::collections::BTreeMap::from_iter(entries) {
-                key.hash(&mut state);
-                hash_json(item, state);
-            }
-        }
-        Value::Number(number) => number.hash(&mut state),
-        _ => (value.as_str(), value.as_bool()).hash(&mut state),
-    }
+/// The first expression. A field with an implied tag has two, and any other just its usual start.
+macro_rules! either {
+    ($first:expr $(, $second:expr)?) => {
+        $first
+    };
 }
 
 macro_rules! object {
     (
         $name:ident;
         $(tag $tag_key:literal = $tag:literal;)*
-        $(required $key:literal => $field:ident: $argument:ty;)*
-        $(optional $optional_key:literal => $optional:ident;)*
-        $(three_state $three_key:literal => $three:ident;)*
+        $(required $key:literal => $field:ident $(: $argument:ty)? $(= $implied:expr)?;)*
+        $(optional $optional_key:literal => $optional:ident $(= $optional_implied:expr)?;)*
+        $(three_state $three_key:literal => $three:ident $(= $three_implied:expr)?;)*
         $(secret $secret:ident;)*
     ) => {
         impl $name {
             /// Makes one from its required fields.
             #[allow(unreachable_code, unused_variables, clippy::all)]
             #[inline]
-            pub fn new($($field: $argument),*) -> Self {
+            pub fn new($($($field: $argument,)?)*) -> Self {
                 Self {
-                    $($field: $field.into(),)*
-                    $($optional: None,)*
-                    $($three: None,)*
+                    $($field: wire::either!($($implied,)? $field.into()),)*
+                    $($optional: wire::either!($($optional_implied,)? None),)*
+                    $($three: wire::either!($($three_implied,)? None),)*
                     extra: Extra::default(),
                 }
             }
@@ -314,7 +292,7 @@ macro_rules! short_cut {
 macro_rules! enumeration {
     (
         $name:ident;
-        fn $getter:ident -> $lent:ty, from $raw:ty, by $lend:expr;
+        fn $getter:ident -> $borrowed:ty, from $raw:ty, by $borrow:expr;
         $(member $member:ident = $value:literal;)*
         $(synonym $synonym:ident = $main:ident;)*
         $(refuse $other:literal;)*
@@ -324,7 +302,7 @@ macro_rules! enumeration {
         $(impl std::convert::From<$name> for $whole {
             #[inline]
             fn from(part: $name) -> Self {
-                wire::from_value(&part.$getter().into()).expect("an enum takes its own members")
+                wire::read(&part.$getter().into()).expect("an enum takes its own members")
             }
         })?
 
@@ -333,10 +311,10 @@ macro_rules! enumeration {
 
             /// Its value on the wire.
             #[inline]
-            pub fn $getter(&self) -> $lent {
+            pub fn $getter(&self) -> $borrowed {
                 match *self {
                     $(Self::$member => $value,)*
-                    $(Self::$unrecognized(ref raw) => $lend(raw),)?
+                    $(Self::$unrecognized(ref raw) => $borrow(raw),)?
                 }
             }
         }
@@ -363,22 +341,22 @@ macro_rules! enumeration {
                 self.$getter().serialize(target)
             }
             fn text(&self) -> Option<&str> {
-                wire::Lent::into_text(self.$getter())
+                wire::WireValue::into_text(self.$getter())
             }
         }
     };
 }
 
 /// What an enum's getter gives.
-pub trait Lent<'a>: Sized {
+pub trait WireValue<'a>: Sized {
     fn into_text(self) -> Option<&'a str> {
         None
     }
 }
 
-impl Lent<'_> for i64 {}
+impl WireValue<'_> for i64 {}
 
-impl<'a> Lent<'a> for &'a str {
+impl<'a> WireValue<'a> for &'a str {
     fn into_text(self) -> Option<&'a str> {
         Some(self)
     }
@@ -393,7 +371,7 @@ macro_rules! string_enum {
 
             #[inline]
             fn from_str(text: &str) -> wire::Decoded<Self> {
-                wire::from_value(&text.into())
+                wire::read(&text.into())
             }
         }
     };
@@ -408,7 +386,7 @@ macro_rules! integer_enum {
 
             #[inline]
             fn try_from(value: i64) -> wire::Decoded<Self> {
-                wire::from_value(&value.into())
+                wire::read(&value.into())
             }
         }
     };
@@ -509,12 +487,11 @@ macro_rules! tuple {
                 items.end(tuple)
             }
             write(self, target) {
-                let mut items = vec![
-                    $(Some(serde_json::to_value(&self.$item)),)*
-                    $(self.$optional.as_ref().map(serde_json::to_value),)*
-                ];
-                $(items.extend(self.$rest.iter().map(serde_json::to_value).map(Some));)?
-                wire::write_items(items, target)
+                let mut writer = wire::ItemWriter::start(target)?;
+                $(writer.item(Some(&self.$item))?;)*
+                $(writer.item(self.$optional.as_ref())?;)*
+                $(self.$rest.iter().try_for_each(|item| writer.item(Some(item)))?;)?
+                writer.end()
             }
         }
     };
@@ -534,6 +511,6 @@ macro_rules! method {
 }
 
 pub(crate) use {
-    bitset, choice, codec, deserialize_by_reading, enumeration, exact, integer_enum, key, method,
-    newtype, object, operator, route, short_cut, string_enum, tuple,
+    bitset, choice, codec, deserialize_by_reading, either, enumeration, exact, integer_enum, key,
+    method, newtype, object, operator, route, short_cut, string_enum, tuple,
 };

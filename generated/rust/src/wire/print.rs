@@ -3,9 +3,7 @@
 
 use std::fmt::{self, Debug};
 
-use serde_json::Value;
-
-use super::{Extra, Wire};
+use super::{Extra, Value, Wire};
 
 const MASK: &str = "***";
 
@@ -80,7 +78,7 @@ pub fn show_json(value: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match value {
         Value::Array(items) => items.show(f),
         Value::Object(entries) => entries.show(f),
-        scalar => scalar.fmt(f),
+        scalar => fmt::Display::fmt(scalar, f),
     }
 }
 

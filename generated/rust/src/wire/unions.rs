@@ -5,10 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
-use super::{DecodeError, Decoded, Exact, Reader};
-use crate::json::Object;
+use super::{DecodeError, Decoded, Exact, Object, Reader, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -26,7 +23,7 @@ impl Kind {
             Value::Null => Self::Null,
             Value::Bool(_) => Self::Boolean,
             Value::Number(_) => Self::Number,
-            Value::String(_) => Self::String,
+            Value::String(_) | Value::Utf16(_) => Self::String,
             Value::Array(_) => Self::Array,
             Value::Object(_) => Self::Object,
         }

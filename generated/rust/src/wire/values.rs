@@ -4,12 +4,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::ser::{Error as _, Serialize, Serializer};
-use serde_json::{Number, Value};
+use serde::ser::{Error as _, Serialize, SerializeSeq, Serializer};
 
-use super::print::{show_entries, show_json, Shown};
-use super::{DecodeError, Decoded, Reader, Wire};
-use crate::json::Object;
+use super::print::{show_entries, Shown};
+use super::{DecodeError, Decoded, Number, Reader, Value, Wire};
 
 /// The type of a place where no value is valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +26,12 @@ impl Serialize for Never {
 }
 
 super::deserialize_by_reading!(Never);
+super::deserialize_by_reading!(Number);
+super::deserialize_by_reading!(Value);
 
-/// serde_json reads the integer `-0` as a double.
+/// Where serde_json has parsed it, the integer `-0` is a double.
 fn minus_zero<T: Default>(value: &Value) -> Option<T> {
-    (value.as_f64()?.to_bits() == (-0.0_f64).to_bits()).then(T::default)
+    (value.as_number() == Number::from_f64(-0.0).as_ref()).then(T::default)
 }
 
 macro_rules! plain {
@@ -46,42 +46,26 @@ macro_rules! plain {
 }
 
 plain! {
-    (), "null", Value::as_null;
+    (), "null", |value| value.is_null().then_some(());
     bool, "a boolean", Value::as_bool;
     i64, "a 64-bit integer", |value| value.as_i64().or_else(|| minus_zero(value));
     u64, "an unsigned 64-bit integer", |value| value.as_u64().or_else(|| minus_zero(value));
-    Number, "a number", |value| match value {
-        Value::Number(number) => Some(number.clone()),
-        _ => None,
-    };
+    Number, "a number", |value| value.as_number().cloned();
 }
 
 impl Wire for Value {
     fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
         Ok(value.clone())
     }
-
-    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show_json(self, f)
-    }
-}
-
-impl Wire for Object {
-    fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
-        super::objects::entries(value).cloned()
-    }
-
-    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut map = f.debug_map();
-        show_entries(&mut map, self);
-        map.finish()
-    }
 }
 
 impl Wire for String {
     fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
-        let text = value.as_str().map(str::to_owned);
-        text.ok_or_else(|| DecodeError::mismatch("a string", value))
+        match value {
+            Value::String(text) => Ok(text.clone()),
+            Value::Utf16(_) => Err(DecodeError::new("a String cannot hold half of a surrogate pair")),
+            _ => Err(DecodeError::mismatch("a string", value)),
+        }
     }
 
     fn text(&self) -> Option<&str> {
@@ -214,15 +198,30 @@ impl<'a> Items<'a> {
 }
 
 /// Writes a tuple's items, of which only the last ones may be absent.
-pub fn write_items<S: Serializer>(
-    items: Vec<Option<serde_json::Result<Value>>>,
+pub struct ItemWriter<S> {
     target: S,
-) -> Result<S::Ok, S::Error> {
-    if items.iter().skip_while(|item| item.is_some()).any(Option::is_some) {
-        return Err(S::Error::custom("a tuple has an item after an absent one"));
+    has_gap: bool,
+}
+
+impl<S: SerializeSeq> ItemWriter<S> {
+    pub fn start<T: Serializer<SerializeSeq = S, Error = S::Error>>(target: T) -> Result<Self, S::Error> {
+        Ok(Self { target: target.serialize_seq(None)?, has_gap: false })
     }
-    let items: Result<Vec<_>, _> = items.into_iter().flatten().collect();
-    items.map_err(S::Error::custom)?.serialize(target)
+
+    pub fn item<V: Serialize>(&mut self, item: Option<&V>) -> Result<(), S::Error> {
+        match item {
+            Some(_) if self.has_gap => Err(S::Error::custom("a tuple has an item after an absent one")),
+            Some(item) => self.target.serialize_element(item),
+            None => {
+                self.has_gap = true;
+                Ok(())
+            }
+        }
+    }
+
+    pub fn end(self) -> Result<S::Ok, S::Error> {
+        self.target.end()
+    }
 }
 
 /// A literal.
@@ -294,7 +293,7 @@ impl Exact for f64 {
     }
 
     fn is(&self, value: &Value) -> bool {
-        value.is_f64() && value.as_f64() == Some(*self)
+        value.as_number().is_some_and(Number::is_f64) && value.as_f64() == Some(*self)
     }
 }
 

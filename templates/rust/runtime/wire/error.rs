@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
-use super::{Exact, Kind};
+use super::{Exact, Kind, Value};
 
 const SHOWN_CHOICES: usize = 8;
 const SHOWN_CHARACTERS: usize = 60;

@@ -3,12 +3,15 @@
 // A protocol need not use every kind of type.
 #![allow(dead_code, unused_imports, unused_macros)]
 
-mod capture;
 mod error;
 mod macros;
 mod numbers;
 mod objects;
 mod print;
+mod quick;
+mod raw;
+mod tape;
+mod text;
 mod unions;
 mod values;
 
@@ -16,16 +19,20 @@ use std::fmt::{self, Debug};
 
 use serde::de::DeserializeOwned;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub use error::DecodeError;
 pub(crate) use macros::*;
+pub use numbers::Number;
 pub use objects::Extra;
 pub(crate) use objects::{Fields, Writer};
 pub(crate) use print::{Printer, Shown};
+pub(crate) use quick::*;
+pub use raw::{to_value, Object, Value};
+pub(crate) use tape::Node;
 pub(crate) use unions::{by_kind, Kind, Route, Switch};
 pub use values::Never;
-pub(crate) use values::{read_enum, write_items, Exact, Items};
+pub(crate) use values::{read_enum, Exact, ItemWriter, Items};
 
 pub type Decoded<T> = Result<T, DecodeError>;
 
@@ -68,17 +75,30 @@ pub fn from_str<T: Wire>(text: &str) -> Decoded<T> {
 
 /// Decodes JSON text in UTF-8.
 pub fn from_slice<T: Wire>(bytes: &[u8]) -> Decoded<T> {
-    T::read(&numbers::parse(bytes)?, &mut Reader::default())
+    read(&parse(bytes)?)
 }
 
-/// Decodes parsed JSON.
-pub fn from_value<T: Wire>(value: &Value) -> Decoded<T> {
-    if capture::is_too_deep(value, 0) {
-        return Err(DecodeError::new(capture::TOO_DEEP));
-    }
+/// Decodes parsed JSON: a `json::Value`, a `serde_json::Value`, or whatever else serializes as JSON.
+pub fn from_value<T: Wire>(value: &(impl Serialize + ?Sized)) -> Decoded<T> {
+    from_slice(&serde_json::to_vec(value).map_err(DecodeError::syntax)?)
+}
+
+pub(crate) fn read<T: Wire>(value: &Value) -> Decoded<T> {
     T::read(value, &mut Reader::default())
 }
 
+fn parse(bytes: &[u8]) -> Decoded<Value> {
+    let valid: &RawValue = serde_json::from_slice(bytes).map_err(DecodeError::syntax)?;
+    let mut tokens = Vec::new();
+    text::scan(valid.get(), &mut tokens).map_err(DecodeError::new)?;
+    Ok(Node(&tokens).to_value())
+}
+
 pub fn constant(text: &str) -> Value {
-    serde_json::from_str(text).expect("a constant is valid JSON")
+    parse(text.as_bytes()).expect("a constant is valid JSON")
+}
+
+/// The tag that a discriminator implies, as the type of its field.
+pub(crate) fn implied<T: Wire>(tag: &str) -> T {
+    read(&tag.into()).expect("a field takes its own tag")
 }

@@ -5,10 +5,8 @@ use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::Value;
 
-use super::{DecodeError, Decoded, Exact, Reader, Wire};
-use crate::json::Object;
+use super::{DecodeError, Decoded, Exact, Object, Reader, Value, Wire};
 
 /// The keys of an object that its type does not declare. It dereferences to a map.
 ///

@@ -4,12 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::{Deserializer, Error};
-use serde_json::{Number, Value};
+use serde::de::Deserializer;
 
-use super::tape::{record, Node, Token};
-use crate::json::Object;
-use crate::wire::{Exact, Extra, Fields, Kind, Never, Reader, Wire};
+use super::tape::{self, Node, Token};
+use super::{Exact, Extra, Fields, Kind, Never, Number, Object, Reader, Value, Wire};
 
 pub trait Quick: Wire {
     /// What `read` would give, or `None` where it would fail.
@@ -19,11 +17,10 @@ pub trait Quick: Wire {
 }
 
 pub fn quickly<'de, T: Quick, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
-    let tape = record(source)?;
-    match T::quick(Node(&tape)) {
+    tape::read(source, |node| match T::quick(node) {
         Some(value) => Ok(value),
-        None => T::read(&Node(&tape).to_value(), &mut Reader::default()).map_err(D::Error::custom),
-    }
+        None => super::read(&node.to_value()),
+    })
 }
 
 #[inline(never)]
@@ -114,6 +111,12 @@ impl Quick for String {
     }
 }
 
+impl Quick for Value {
+    fn quick(node: Node) -> Option<Self> {
+        Some(node.to_value())
+    }
+}
+
 impl<T: Quick> Quick for Option<T> {
     fn quick(node: Node) -> Option<Self> {
         match node.kind() {
@@ -149,6 +152,6 @@ macro_rules! slow {
 
 impl<T: Wire> Quick for BTreeMap<String, T> {}
 slow! {
-    (), bool, i64, u64, Number, Object, Value, Never;
+    (), bool, i64, u64, Number, Never;
     (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F)
 }

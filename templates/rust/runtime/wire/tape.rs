@@ -2,29 +2,65 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, IntoDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::wire::capture::{Captured, TOO_DEEP};
-use crate::wire::Kind;
+use super::{text, DecodeError, Decoded, Kind, Number, Value};
 
-/// As in `capture.rs`, where a project's own copy may keep these two private.
-const MAX_DEPTH: usize = 127;
+/// The limit of serde_json's parser, applied to every other source too.
+pub const MAX_DEPTH: usize = 127;
+pub const TOO_DEEP: &str = "nested more than 127 levels deep";
+
+/// Under `arbitrary_precision`, serde_json presents a number as an object with this one key.
 const NUMBER_MARK: &str = "$serde_json::private::Number";
+/// Asked for a newtype of this name, serde_json presents the value's text under this one key.
+/// `RawValue` asks in the same way, but cannot go on if the source turns out to have no text.
+const TEXT_MARK: &str = "$serde_json::private::RawValue";
 
 /// An array or an object has the number of tokens inside it. Keys and values take turns.
 pub enum Token<'de> {
-    Lent(&'de str),
+    Borrowed(&'de str),
     Scalar(Value),
     Array(usize),
     Object(usize),
 }
 
-pub fn record<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Token<'de>>, D::Error> {
-    let mut tape = Vec::with_capacity(24);
-    Recorder(&mut tape, 0).deserialize(source)?;
-    Ok(tape)
+/// Reads the next value of a source: from its text if it has that, so that no digit is lost.
+#[inline]
+pub fn read<'de, T, D: Deserializer<'de>>(source: D, decode: fn(Node) -> Decoded<T>) -> Result<T, D::Error> {
+    let mut tape = Tape { tokens: Vec::with_capacity(24), is_parsed: false };
+    if text::is_serde_json::<D::Error>() {
+        source.deserialize_newtype_struct(TEXT_MARK, Recorder(&mut tape, 0))?;
+    } else {
+        tape.is_parsed = true;
+        source.deserialize_any(Recorder(&mut tape, 0))?;
+    }
+    let mut owned = String::new();
+    let outcome = tape.into_tokens(&mut owned).and_then(|tokens| decode(Node(&tokens)));
+    outcome.map_err(D::Error::custom)
+}
+
+struct Tape<'de> {
+    tokens: Vec<Token<'de>>,
+    /// The source gave the value itself, as another format or one of serde's buffers does.
+    is_parsed: bool,
+}
+
+impl<'a> Tape<'a> {
+    /// `owned` is a home for a text that cannot be borrowed from the source.
+    fn into_tokens(mut self, owned: &'a mut String) -> Decoded<Vec<Token<'a>>> {
+        let json = match &mut self.tokens[..] {
+            _ if self.is_parsed => return Ok(self.tokens),
+            [Token::Object(_), Token::Borrowed(TEXT_MARK), Token::Borrowed(json)] => *json,
+            [Token::Object(_), Token::Borrowed(TEXT_MARK), Token::Scalar(Value::String(json))] => {
+                std::mem::swap(owned, json);
+                owned
+            }
+            _ => return Ok(self.tokens),
+        };
+        self.tokens.clear();
+        text::scan(json, &mut self.tokens).map_err(DecodeError::new)?;
+        Ok(self.tokens)
+    }
 }
 
 /// The tokens of one value.
@@ -35,7 +71,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn kind(self) -> Kind {
         match &self.0[0] {
-            Token::Lent(_) => Kind::String,
+            Token::Borrowed(_) => Kind::String,
             Token::Scalar(value) => Kind::of(value),
             Token::Array(_) => Kind::Array,
             Token::Object(_) => Kind::Object,
@@ -45,7 +81,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn text(self) -> Option<&'a str> {
         match &self.0[0] {
-            Token::Lent(text) => Some(text),
+            Token::Borrowed(text) => Some(text),
             Token::Scalar(value) => value.as_str(),
             _ => None,
         }
@@ -77,16 +113,18 @@ impl<'a> Node<'a> {
 
     pub fn to_value(self) -> Value {
         match &self.0[0] {
-            Token::Lent(text) => Value::from(*text),
+            Token::Borrowed(text) => Value::from(*text),
             Token::Scalar(value) => value.clone(),
-            Token::Array(_) => self.items().map(Node::to_value).collect(),
-            Token::Object(_) => self.entries().map(|(key, item)| (key, item.to_value())).collect(),
+            Token::Array(_) => Value::Array(self.items().map(Node::to_value).collect()),
+            Token::Object(_) => {
+                Value::Object(self.entries().map(|(key, item)| (key.into(), item.to_value())).collect())
+            }
         }
     }
 }
 
 /// The tape, and the depth of the next value.
-struct Recorder<'a, 'de>(&'a mut Vec<Token<'de>>, usize);
+struct Recorder<'a, 'de>(&'a mut Tape<'de>, usize);
 
 impl<'de> Recorder<'_, 'de> {
     fn below(&mut self) -> Recorder<'_, 'de> {
@@ -98,8 +136,8 @@ impl<'de> Recorder<'_, 'de> {
         if self.1 > deepest {
             return Err(E::custom(TOO_DEEP));
         }
-        self.0.push(Token::Array(0));
-        Ok(self.0.len() - 1)
+        self.0.tokens.push(Token::Array(0));
+        Ok(self.0.tokens.len() - 1)
     }
 }
 
@@ -114,7 +152,8 @@ impl<'de> DeserializeSeed<'de> for Recorder<'_, 'de> {
 macro_rules! scalars {
     ($($visit:ident($type:ty))*) => {$(
         fn $visit<E: Error>(self, value: $type) -> Result<(), E> {
-            Captured::deserialize(value.into_deserializer()).map(|it| self.0.push(Token::Scalar(it.0)))
+            self.0.tokens.push(Token::Scalar(value.into()));
+            Ok(())
         }
     )*};
 }
@@ -128,16 +167,27 @@ impl<'de> Visitor<'de> for Recorder<'_, 'de> {
 
     scalars! {
         visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_i128(i128) visit_u128(u128)
-        visit_f64(f64) visit_str(&str) visit_string(String)
+        visit_str(&str) visit_string(String)
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
+        let number = Number::from_f64(value).ok_or_else(|| E::custom("expected a finite number"))?;
+        self.0.tokens.push(Token::Scalar(Value::Number(number)));
+        Ok(())
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, source: D) -> Result<(), D::Error> {
+        self.0.is_parsed = true;
+        self.deserialize(source)
     }
 
     fn visit_borrowed_str<E>(self, value: &'de str) -> Result<(), E> {
-        self.0.push(Token::Lent(value));
+        self.0.tokens.push(Token::Borrowed(value));
         Ok(())
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
-        self.0.push(Token::Scalar(Value::Null));
+        self.0.tokens.push(Token::Scalar(Value::Null));
         Ok(())
     }
 
@@ -152,7 +202,7 @@ impl<'de> Visitor<'de> for Recorder<'_, 'de> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut source: A) -> Result<(), A::Error> {
         let start = self.open(MAX_DEPTH - 1)?;
         while source.next_element_seed(self.below())?.is_some() {}
-        self.0[start] = Token::Array(self.0.len() - start - 1);
+        self.0.tokens[start] = Token::Array(self.0.tokens.len() - start - 1);
         Ok(())
     }
 
@@ -161,21 +211,21 @@ impl<'de> Visitor<'de> for Recorder<'_, 'de> {
         let start = self.open(MAX_DEPTH)?;
         let mut key = start + 1;
         while source.next_key_seed(self.below())?.is_some() {
-            if Node(&self.0[key..]).text().is_none() {
+            if Node(&self.0.tokens[key..]).text().is_none() {
                 return Err(A::Error::custom("expected a string as a key"));
             }
             source.next_value_seed(self.below())?;
-            key = self.0.len();
+            key = self.0.tokens.len();
         }
-        // The mark lends its key and owns its digits. A peer's object lends both or neither.
-        if let [_, Token::Lent(NUMBER_MARK), Token::Scalar(Value::String(digits))] = &self.0[start..] {
+        // The mark's key is borrowed and its digits are not. In a peer's object, both are or neither.
+        if let [_, Token::Borrowed(NUMBER_MARK), Token::Scalar(Value::String(digits))] = &self.0.tokens[start..] {
             if let Ok(number) = digits.parse() {
-                self.0.truncate(start);
-                self.0.push(Token::Scalar(Value::Number(number)));
+                self.0.tokens.truncate(start);
+                self.0.tokens.push(Token::Scalar(Value::Number(number)));
                 return Ok(());
             }
         }
-        self.0[start] = Token::Object(self.0.len() - start - 1);
+        self.0.tokens[start] = Token::Object(self.0.tokens.len() - start - 1);
         (self.1 < MAX_DEPTH).then_some(()).ok_or_else(|| A::Error::custom(TOO_DEEP))
     }
 }
