@@ -56,7 +56,9 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Classes:
 
 def package_name(options: TargetOptions) -> str:
     default = options.package.replace("_", "").lower()
-    return str(options.settings.get("package", default + "types" * (default in _PLATFORM_PACKAGES)))
+    if default in _PLATFORM_PACKAGES:
+        default += "types"
+    return str(options.settings.get("package", default))
 
 
 def _declare(names: Classes) -> dict[str, Sequence[Any]]:

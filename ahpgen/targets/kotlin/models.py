@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ahpgen import ir
+from ahpgen.backend.language import primitive_of
 from ahpgen.backend.secrets import holds_undeclared_keys
 from ahpgen.backend.views import View
 from ahpgen.naming import Scope
@@ -29,25 +30,35 @@ class _Property:
         elif holds_undeclared_keys(names.protocol, field.type):
             self.mask = "withoutSecrets"
         type_, reader = names.spell(field.type)
-        is_long = field.required and names.spell(names.protocol.resolve(field.type))[0] == "Long"
         if field.required:
-            self.default, read, write = "", "required", "required"
-        elif names.is_nullable(field.type):
+            self.default = ""
+            read = write = "required"
+        elif names.is_omittable(field):
             type_ = f"Omittable<{type_}>"
-            self.default, read, write = " = Omittable.Absent", "omittable", "omittable"
+            self.default = " = Omittable.Absent"
+            read = write = "omittable"
         else:
             # A type that holds null as a value of its own, as `JsonElement` does, needs no wrapper.
+            type_ = f"{type_}?"
+            self.default = " = null"
             read = "optional" if field.presence is ir.Presence.OPTIONAL else "ifPresent"
-            type_, self.default, write = f"{type_}?", " = null", "optional"
-        self.typed, self.slots, key = f"{name}: {type_}", 1 + is_long, string(field.name)
-        self.read, self.write = f"{read}({key}, {reader})", f"{write}({key}, {name})"
+            write = "optional"
+        if field.implied_tag:
+            _, tag = names.constant(field.implied_tag)
+            self.default = f" = Omittable.Present({tag})" if read == "omittable" else f" = {tag}"
+        is_long = field.required and names.spell(names.protocol.resolve(field.type))[0] == "Long"
+        self.slots = 2 if is_long else 1
+        self.typed = f"{name}: {type_}"
+        self.read = f"{read}({string(field.name)}, {reader})"
+        self.write = f"{write}({string(field.name)}, {name})"
 
 
 class DataClass:
     def __init__(self, name: str, held: Sequence[_Property], modifiers: str = "") -> None:
         self.name = name
         self.parameters = [f"{modifiers or p.modifiers} {p.typed}{p.default}" for p in held]
-        self.reads, self.writes = [p.read for p in held], [p.write for p in held]
+        self.reads = [each.read for each in held]
+        self.writes = [each.write for each in held]
         shown = [_shown(each.name, each.mask) for each in held]
         if not modifiers:
             shown.append(_shown(EXTRAS, "withoutSecrets"))
@@ -66,11 +77,18 @@ class Struct(DataClass):
     """A data class, in parts if one constructor cannot take its fields."""
 
     def __init__(self, struct: ir.Struct, names: Classes) -> None:
-        self.shape, self.label, self.doc = "struct", string(struct.name), names.doc(struct)
-        self.supertypes, self.kept = names.supertypes(struct.name), EXTRAS
-        self.getters, self.checks, tags, held = [], [], [], []
+        self.shape = "struct"
+        self.label = string(struct.name)
+        self.doc = names.doc(struct)
+        self.supertypes = names.supertypes(struct.name)
+        self.kept = EXTRAS
+        self.getters = []
+        self.checks = []
+        tags = []
+        held = []
         for each, name in zip(struct.fields, names.fields(struct.name).values(), strict=True):
-            is_override, key = (struct.name, each.name) in names.overrides, string(each.name)
+            is_override = (struct.name, each.name) in names.overrides
+            key = string(each.name)
             modifiers = names.doc(each, "    ") + ("override val" if is_override else "val")
             if each.fixed:
                 type_, value = names.constant(each.fixed)
@@ -86,7 +104,8 @@ class Struct(DataClass):
         if self.parts:
             self.text = ""  # The default prints each part, and a part masks its own fields.
 
-        (type_, reader), is_typed = names.spell(struct.extra), struct.extra is not ir.Primitive.ANY
+        type_, reader = names.spell(struct.extra)
+        is_typed = struct.extra is not ir.Primitive.ANY
         self.parameters.append(f"val {EXTRAS}: Map<String, {type_}> = emptyMap()")
         self.reads.append(f"extras({reader if is_typed else ''})")
         # A typed map has no room for the nulls that came in optional fields.
@@ -112,14 +131,17 @@ class Struct(DataClass):
 class Enum(View):
     def __init__(self, enum: ir.Enum, names: Classes) -> None:
         super().__init__(enum, names)
-        self.label, self.open = string(enum.name), isinstance(enum, ir.Bitset) or enum.open
+        self.label = string(enum.name)
+        self.open = isinstance(enum, ir.Bitset) or enum.open
         self.base = "String" if isinstance(enum, ir.StringEnum) else "Long"
-        self.reader, self.members = f"Read.{self.base.lower()}", [*names.member_rows(enum, " " * 8)]
+        self.reader = f"Read.{self.base.lower()}"
+        self.members = [*names.member_rows(enum, " " * 8)]
         self.entries = list_of([each.name for each in self.members if not each.same_as], self.name)
         self.shape = "bitset" if isinstance(enum, ir.Bitset) else "enum"
         if not self.open and len(enum.members) <= _MAX_ENTRIES:
             rows = zip(self.members, names.member_rows(enum), strict=True)
-            self.shape, self.members = "closed enum", [m if m.same_as else top for m, top in rows]
+            self.shape = "closed enum"
+            self.members = [m if m.same_as else top for m, top in rows]
 
 
 class Alias(View):
@@ -127,8 +149,21 @@ class Alias(View):
 
     def __init__(self, alias: ir.Alias, names: Classes) -> None:
         super().__init__(alias, names)
-        self.shape, (self.type, self.reader) = "holder", names.spell(alias.type)
-        self.label, self.supertype, self.property, self.tag = string(alias.name), BASE, "value", ""
+        self.shape = "holder"
+        self.type, self.reader = names.spell(alias.type)
+        self.label = string(alias.name)
+        self.supertype = BASE
+        self.property = "value"
+        self.getters: list[str] = []
         if alias.name not in names.recursion.aliases:
-            self.shape = "alias"
+            self.shape = "exact alias" if _library_alters(alias.type) else "alias"
             self.serializer = names.note(alias, "serializer", names.serializers[alias.name])
+
+
+def _library_alters(type_: ir.Type) -> bool:
+    """The library's own serializers round raw JSON and a `Double`, and make a `Pair` an object."""
+    if isinstance(type_, ir.Literal):
+        return primitive_of(type_.value) is ir.Primitive.NUMBER
+    if isinstance(type_, ir.TupleOf) or type_ in (ir.Primitive.ANY, ir.Primitive.OBJECT):
+        return True
+    return any(map(_library_alters, ir.inner_types(type_)))

@@ -5,7 +5,7 @@ from functools import cache
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, Language, Naming
-from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.naming import Scope, camel_case, constant_case, pascal_case
 from ahpgen.targets.kotlin.syntax import identifier, kdoc, literal
 
@@ -16,6 +16,9 @@ NULLS = "nullFields"
 # What generated files name without a package, and what no Kotlin file should have hidden from it.
 _WORDS = """
     Any Array Boolean Byte Char Deprecated Double Enum Float Int List Long Map Nothing Number Pair
+    ArrayList CharSequence Collection Comparable Comparator Error Exception HashMap HashSet
+    IllegalArgumentException IllegalStateException Iterable Iterator Lazy MutableList MutableMap
+    MutableSet Regex Result RuntimeException Sequence StringBuilder Throwable
     Set Short String Suppress Triple Unit Companion Serializer Serializable Json JsonArray
     JsonElement JsonNull JsonObject JsonPrimitive Case DecodeException EnumSerializer Fields
     JsonKind JsonNumber Never ObjectWriter Omittable Read RoutedSerializer StructSerializer
@@ -32,7 +35,8 @@ def _naming(case: Callable[[str], str], reserved: str = "", top_level: bool = Fa
 
 
 def _class_name(name: str) -> str:
-    return pascal_case(name) + "Type" * (pascal_case(name) in _RESERVED)
+    spelled = pascal_case(name)
+    return f"{spelled}Type" if spelled in _RESERVED else spelled
 
 
 KOTLIN = Language(
@@ -69,6 +73,13 @@ class Names(Symbols):
         taken = {*self.top_level, *self.constants.values()}
         self.serializers = self.by_name(naming, aliases, taken)
 
+    def label(self, subject: Subject) -> str:
+        """Beside a source's own `ResultType`, its `Result` is `ResultModel`."""
+        label = super().label(subject)
+        if isinstance(subject, ir.NamedType) and pascal_case(label) in _RESERVED:
+            return f"{label}Model" if _class_name(label) in self.protocol.types else label
+        return label
+
     def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
         if owner is None:
             return [f"{file}Kt" for file in (*self.contents, TABLES_FILE)]
@@ -77,7 +88,8 @@ class Names(Symbols):
         hidden = [owner.name]
         if isinstance(owner, ir.Struct):
             # A property would hide an enum of the same name from a tag's getter.
-            hidden = [each.fixed.enum for each in owner.fields if each.fixed and each.fixed.enum]
+            tags = (each.fixed or each.implied_tag for each in owner.fields)
+            hidden = [tag.enum for tag in tags if tag and tag.enum]
         return [self.types[name].strip("`") for name in hidden]
 
     def nested(self, owner: ir.Named, role: str, scope: Scope, name: str) -> str:

@@ -26,7 +26,9 @@ class Property(NamedTuple):
 
 class Methods:
     def __init__(self, table: MethodTable, names: Classes) -> None:
-        self.shape, self.name, self.doc = "methods", table.name, kdoc(table.about)
+        self.shape = "methods"
+        self.name = table.name
+        self.doc = kdoc(table.about)
         self.entries = list_of([label for label, _ in table.methods], "WireMethod<*>")
         self.methods = [_method(label, method, names) for label, method in table.methods]
         self.methods += (_lookup(each, names, "    ") for each in table.sets)
@@ -39,7 +41,8 @@ def table_views(names: Classes) -> list[Methods | Property]:
 
 def constant_view(name: str, value: ir.Json, doc: str) -> Property:
     if isinstance(value, str | int | float):
-        type_, text = literal_type(value), literal(value)
+        type_ = literal_type(value)
+        text = literal(value)
         is_const = type_ != "JsonNumber" and len(text) <= _MAX_CONST_LENGTH
         return Property(name, type_, f"= {text}", doc, is_const)
     scalars = scalars_of_one_type(value)
@@ -55,7 +58,8 @@ def _lazy(name: str, type_: str, value: str, doc: str, indent: str = "") -> Prop
 
 def _lookup(lookup: Lookup, names: Classes, indent: str = "") -> Property:
     rows = lookup.spelled("{} to {}", literal, lambda type_: names.spell(type_)[1])
-    kind, types = "Set" if lookup.is_set else "Map", lookup.typed(_COLUMNS)
+    kind = "Set" if lookup.is_set else "Map"
+    types = lookup.typed(_COLUMNS)
     value = f"{list_of(rows, types if lookup.is_set else f'Pair<{types}>')}.to{kind}()"
     return _lazy(lookup.name, f"{kind}<{types}>", value, kdoc(lookup.about, indent), indent)
 

@@ -13,10 +13,13 @@ class Holder:
     """A class around one value, or an object that stands for a `constant` if it has no `type`."""
 
     def __init__(self, name: str, member: ir.Type, union: ir.Union, names: Classes) -> None:
-        self.name, self.label = name, string(f"{union.name}.{name}")
-        self.supertype, self.property = names.types[union.name], "value"
+        self.name = name
+        self.label = string(f"{union.name}.{name}")
+        self.supertype = names.types[union.name]
+        self.property = "value"
         self.type, self.reader = names.spell(member)
-        self.constant = self.doc = self.tag = ""
+        self.constant = self.doc = ""
+        self.getters: list[str] = []
         if is_constant(member):
             self.type = ""
             self.constant = literal(member.value) if isinstance(member, ir.Literal) else "null"
@@ -25,22 +28,22 @@ class Holder:
 class Union(View, Router):
     def __init__(self, union: ir.Union, names: Classes) -> None:
         super().__init__(union, names)
-        self.shape, self.label, tag = "union", string(union.name), names.tags.get(union.name)
+        self.shape = "union"
+        self.label = string(union.name)
         self.supertypes = names.supertypes(union.name)
-        self.tag, self.variants = f"{tag.name}: {tag.type}" if tag else "", []
+        shared = names.shared[union.name]
+        self.shared = [f"{each.name}: {each.type}" for each in shared]
+        self.variants = []
         self.picks = picks = dict(zip(union.members, names.classes[union.name], strict=True))
-        for member, qualified in picks.items():
-            if name := qualified.partition(".")[2]:
+        for member in union.members:
+            if name := names.holders.get((union.name, member)):
                 self.variants.append(Holder(name, member, union, names))
                 picks[member] = f"{name}.Serializer" if is_constant(member) else name
         if union.open:
             self.variants.append(raw := Holder(UNKNOWN_VARIANT, ir.Primitive.OBJECT, union, names))
             raw.property = RAW
             raw.doc = kdoc("A variant that this version of the protocol does not declare.")
-            if tag:
-                reader = "Read.string" if tag.type == "String" else tag.type
-                value = f"{reader}.readDocument({RAW}[{string(tag.key)}] ?: JsonNull)"
-                raw.tag = f"{self.tag} get() = {value}"
+            raw.getters = [f"{it.name}: {it.type} get() = {it.in_unknown}" for it in shared]
         routes = self.routes(union)
         cases = [f"case(JsonKind.{kind.name}, {to})" for kind, to in routes.items()]
         self.route = routes.popitem()[1] if len(routes) == 1 else call("byKind", cases)

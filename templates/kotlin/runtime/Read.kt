@@ -103,9 +103,16 @@ internal fun scalarOf(json: JsonElement): Any? = when (val kind = json.kind) {
     JsonKind.STRING -> json.content(kind)
     JsonKind.BOOLEAN -> json.content(kind) == "true"
     JsonKind.NUMBER -> json.content(kind).let { text ->
-        text.toLongOrNull() ?: if (text.any { it in ".eE" }) text.toDouble() else JsonNumber(text)
+        text.toLongOrNull() ?: exactDouble(text) ?: JsonNumber(text)
     }
     else -> null
+}
+
+/** The double that is written back as the same number, for one with a fraction or an exponent. */
+private fun exactDouble(text: String): Double? {
+    val value = text.toDouble()
+    if (text.none { it in ".eE" } || !value.isFinite()) return null
+    return value.takeIf { text.toBigDecimalOrNull()?.compareTo(value.toBigDecimal()) == 0 }
 }
 
 /** The integer that a tag such as `1.0` stands for. It is a known tag written wrongly, not an unknown one. */

@@ -52,10 +52,16 @@ abstract class WireSerializer<T> internal constructor(internal val typeName: Str
 
     internal fun readDocument(json: JsonElement): T = try {
         checkDocument(json)
-        read(json, Reading())
+        read(withExactNumbers(json), Reading())
     } catch (mismatch: Mismatch) {
         throw mismatch.located()
     }
+
+    /** A field of an unknown variant, if it is there and has the type that the known ones give it. */
+    internal fun readOrNull(json: JsonElement?): T? = json?.let { Reading().attempt(this, it).value }
+
+    internal fun readOrAbsent(json: JsonElement?): Omittable<T?> =
+        if (json is JsonNull) Omittable.Present(null) else readOrNull(json)?.let { Omittable.Present(it) } ?: Omittable.Absent
 }
 
 /** Where a decoder is, in the caller's own type. The library tells that only to this one exception. */

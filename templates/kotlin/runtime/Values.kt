@@ -16,9 +16,17 @@ class DecodeException internal constructor(val path: String, val expected: Strin
 
 /** A field in which a missing key and `null` mean different things. */
 sealed interface Omittable<out T> {
-    data object Absent : Omittable<Nothing>
+    /** The value, or `null` if the field is absent or null. */
+    val value: T?
 
-    data class Present<out T>(val value: T) : Omittable<T>
+    /** Whether the key is there, even if with `null`. */
+    val isPresent: Boolean get() = this is Present
+
+    data object Absent : Omittable<Nothing> {
+        override val value: Nothing? get() = null
+    }
+
+    data class Present<out T>(override val value: T) : Omittable<T>
 }
 
 /** A type that has no values. */

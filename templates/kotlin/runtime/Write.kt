@@ -14,7 +14,7 @@ internal fun jsonOf(value: Any?): JsonElement = when (value) {
     null -> JsonNull
     is String -> JsonPrimitive(value)
     is WireValue -> value.toJson()
-    is JsonElement -> value
+    is JsonElement -> withExactNumbers(value)
     is Boolean -> JsonPrimitive(value)
     is Number -> JsonPrimitive(value)
     is List<*> -> JsonArray(value.map(::jsonOf))
@@ -50,18 +50,25 @@ internal class ObjectWriter {
 @OptIn(ExperimentalSerializationApi::class)
 internal fun verbatim(text: String): JsonElement = JsonUnquotedLiteral(text)
 
-/**
- * Protects what the library's writer would alter: it rounds numbers to doubles, and leaves half of
- * a surrogate pair unescaped, which UTF-8 cannot hold.
- */
+/** The library's writer rounds a number to a double, unless it is a `Long` or is marked as verbatim. */
+internal fun withExactNumbers(json: JsonElement): JsonElement = when {
+    !mayBeRounded(json) -> json
+    json is JsonArray -> JsonArray(json.map(::withExactNumbers))
+    json is JsonObject -> JsonObject(json.mapValues { withExactNumbers(it.value) })
+    else -> verbatim(json.content(JsonKind.NUMBER))
+}
+
+private fun mayBeRounded(json: JsonElement): Boolean = when (json) {
+    is JsonArray -> json.any(::mayBeRounded)
+    is JsonObject -> json.values.any(::mayBeRounded)
+    is JsonPrimitive -> json.kind == JsonKind.NUMBER && "${json.content.toLongOrNull()}" != json.content && isNumber(json.content)
+}
+
+/** The library's writer leaves half of a surrogate pair unescaped, which UTF-8 cannot hold. */
 internal fun guarded(json: JsonElement): JsonElement = when (json) {
     is JsonArray -> JsonArray(json.map(::guarded))
     is JsonObject -> if (json.keys.any(::isIllFormed)) escaped(json) else JsonObject(json.mapValues { guarded(it.value) })
-    is JsonPrimitive -> when {
-        json.isString -> if (isIllFormed(json.content)) escaped(json) else json
-        isNumber(json.content) -> verbatim(json.content)
-        else -> json
-    }
+    is JsonPrimitive -> if (json.isString && isIllFormed(json.content)) escaped(json) else json
 }
 
 private fun isIllFormed(text: String): Boolean = text.any(Char::isSurrogate) && !Charsets.UTF_8.newEncoder().canEncode(text)

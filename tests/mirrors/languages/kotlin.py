@@ -95,7 +95,9 @@ def _edges(folder):
 
 
 def _suites_source(suites):
-    lines = ["import kotlinx.serialization.serializer"]
+    lines = ["import kotlinx.serialization.Serializable", "import kotlinx.serialization.serializer"]
+    exact = next(suite for suite in suites if suite.package == "exact")
+    lines += (f"@Serializable class Own{n}(val held: exact.{n})" for n in exact.protocol.types)
     for index, suite in enumerate(suites):
         lines += [f"private fun suite{index}() = buildList<Subject<*>> {{", *_subjects(suite), "}"]
     calls = ", ".join(f"suite{index}()" for index in range(len(suites)))
@@ -107,12 +109,19 @@ def _subjects(suite):
     names = Classes(suite.protocol)
     for name, declaration in suite.protocol.types.items():
         type_ = f"{package}.{names.types[name]}"
-        if isinstance(declaration, ir.Alias) and name not in names.recursion.aliases:
+        if suite.package == "exact" and isinstance(declaration, ir.Alias):
+            routes = f"listOf(ownClassRoute<Own{name}>())"
+            yield f"add(Subject({package}.{names.serializers[name]}, {routes}))"
+        elif suite.package == "exact":
+            routes = f"treeRoutes<{type_}>() + ownClassRoute<Own{name}>()"
+            yield f"add(Subject(serializer<{type_}>(), {routes}))"
+        elif isinstance(declaration, ir.Alias) and name not in names.recursion.aliases:
             yield f"add(Subject({package}.{names.serializers[name]}))"
         elif isinstance(declaration, ir.Union):
             # With no `else`, the compiler checks that these are all of the variants.
             arms = [f'is {package}.{each} -> "{i}"' for i, each in enumerate(names.classes[name])]
-            arms += [f'is {type_}.Unknown -> "{UNKNOWN_VARIANT}"'] * declaration.open
+            if declaration.open:
+                arms.append(f'is {type_}.Unknown -> "{UNKNOWN_VARIANT}"')
             yield f"add(Subject(serializer<{type_}>()) {{ when (it) {{ {'; '.join(arms)} }} }})"
         else:
             yield f"add(Subject(serializer<{type_}>()))"

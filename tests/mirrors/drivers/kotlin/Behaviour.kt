@@ -33,6 +33,9 @@ fun values() {
     same(kept<Colour>("\"teal\"").isKnown, false)
     check(Bits.A in (Bits.A or Bits.B) && Bits.A !in Bits(3) - Bits.A)
     same(Shade.DIM, Shade.DARK)
+    // The protocol's `Result` and `Error` do not hide Kotlin's.
+    val outcome: Result<ResultModel> = Result.success(ResultModel(ResultType.DONE, ErrorType("f")))
+    same(outcome.getOrThrow().error.f, "f")
     same(BIG_TEXT.length, 70000)
     same(BIG_LIST.size, 9000)
 }

@@ -138,7 +138,37 @@ fun log() {
     check("hunter2" in Json.encodeToString(read<StateAction>("""{"type":"chat/later",$secret}""")))
 }
 
+fun tagsAreFilledIn() {
+    val made = listOf(
+        pets.Cat(name = "n"), pets.Dog(petType = "puppy", name = "n"), pets.Fish(name = "n"),
+        pets.Bird(name = "n"), pets.Newt(name = "n"), pets.Hare(name = "n"),
+    )
+    for ((pet, tag) in made.zip(listOf("cat", "puppy", "fish", "Bird", "newt", "hare"))) {
+        kept<pets.Pet>(pet, """{"pet_type":"$tag","name":"n"}""")
+    }
+    same(read<pets.Fish>("""{"name":"n"}""").petType, null)
+}
+
+fun sharedFields() {
+    val call: unions.Call = read("""{"id":7,"method":"stop","note":"n","patch":null}""")
+    same(call.id + 1, 8L)
+    same(listOf(call.method, call.note, call.patch.value, call.patch.isPresent), listOf("stop", "n", null, true))
+    val later: unions.OpenCall = read("""{"id":7,"method":"later","note":1,"patch":"p"}""")
+    same(listOf(later.id, later.method, later.note, later.patch.value), listOf(7L, "later", null, "p"))
+    same(read<unions.OpenCall>("""{"method":"later"}""").patch.isPresent, false)
+}
+
+fun rawJsonOnItsOwn() {
+    val long = """{"n":100000000000000000000001}"""
+    same(Json.encodeToString(read<exact.Sample>("""{"raw":$long}""").raw), long)
+    val built = exact.Sample(raw = Json.parseToJsonElement(long))
+    same(Json.encodeToString(buildJsonObject { put("params", built.toJson()) }), """{"params":{"raw":$long}}""")
+}
+
 fun main() {
+    tagsAreFilledIn()
+    sharedFields()
+    rawJsonOnItsOwn()
     decodeAndSwitch()
     buildByHand()
     embed()

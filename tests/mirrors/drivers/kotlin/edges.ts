@@ -29,6 +29,8 @@ export interface Outcome { c: string }
 export interface StringValue { d: string }
 export interface ModelsKt { e: string }
 export interface Error { f: string }
+export interface Result { type: ResultType; error: Error }
+export enum ResultType { Done = "done" }
 export interface JsonArray { g: string }
 export type Clashes = Unknown | Read | Outcome | StringValue | ModelsKt | string | 18446744073709551616;
 export type Deep = Deep[] | null;

@@ -889,7 +889,7 @@ enum class AutomationTriggerKind(val value: String) : WireValue {
 @Serializable(AutomationScheduleTrigger.Companion::class)
 data class AutomationScheduleTrigger(
     /** Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`. */
-    val id: String,
+    override val id: String,
     val schedule: AutomationSchedule,
     /** Absent means `runOnce`. */
     val misfirePolicy: AutomationMisfirePolicy? = null,
@@ -923,7 +923,7 @@ data class AutomationScheduleTrigger(
 @Serializable(AutomationEventTrigger.Companion::class)
 data class AutomationEventTrigger(
     /** Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`. */
-    val id: String,
+    override val id: String,
     /** An `AutomationTriggerDefinition.type`. */
     val type: String,
     /** The name of that type, as the host words it. */
@@ -972,7 +972,7 @@ data class AutomationEventTrigger(
 @Serializable(AutomationOneTimeTrigger.Companion::class)
 data class AutomationOneTimeTrigger(
     /** Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`. */
-    val id: String,
+    override val id: String,
     /** In ISO 8601. */
     val runAt: String,
     /** Absent means `runOnce`. */
@@ -1006,6 +1006,8 @@ data class AutomationOneTimeTrigger(
 /** Something that starts an automation without a user's help. */
 @Serializable(AutomationTrigger.Companion::class)
 sealed interface AutomationTrigger : WireValue {
+    val id: String
+
     val kind: AutomationTriggerKind
 
     companion object : RoutedSerializer<AutomationTrigger>("AutomationTrigger") {

@@ -393,7 +393,7 @@ enum class AutomationRunStatus(val value: String) : WireValue {
 @Serializable(AutomationPendingRunLifecycle.Companion::class)
 data class AutomationPendingRunLifecycle(
     /** When the run was recorded, in ISO 8601. */
-    val createdAt: String,
+    override val createdAt: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.PENDING
@@ -420,7 +420,7 @@ data class AutomationPendingRunLifecycle(
 @Serializable(AutomationRunningRunLifecycle.Companion::class)
 data class AutomationRunningRunLifecycle(
     /** When the run was recorded, in ISO 8601. */
-    val createdAt: String,
+    override val createdAt: String,
     /** In ISO 8601. */
     val startedAt: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -451,7 +451,7 @@ data class AutomationRunningRunLifecycle(
 @Serializable(AutomationCompletedRunLifecycle.Companion::class)
 data class AutomationCompletedRunLifecycle(
     /** When the run was recorded, in ISO 8601. */
-    val createdAt: String,
+    override val createdAt: String,
     /** In ISO 8601. */
     val startedAt: String,
     /** In ISO 8601. */
@@ -490,7 +490,7 @@ data class AutomationCompletedRunLifecycle(
 @Serializable(AutomationFailedRunLifecycle.Companion::class)
 data class AutomationFailedRunLifecycle(
     /** When the run was recorded, in ISO 8601. */
-    val createdAt: String,
+    override val createdAt: String,
     /** In ISO 8601. Absent if it failed while being set up. */
     val startedAt: String? = null,
     /** When it failed, in ISO 8601. */
@@ -528,7 +528,7 @@ data class AutomationFailedRunLifecycle(
 @Serializable(AutomationCancelledRunLifecycle.Companion::class)
 data class AutomationCancelledRunLifecycle(
     /** When the run was recorded, in ISO 8601. */
-    val createdAt: String,
+    override val createdAt: String,
     /** In ISO 8601. Absent if it never started. */
     val startedAt: String? = null,
     /** When it stopped, in ISO 8601. */
@@ -562,6 +562,8 @@ data class AutomationCancelledRunLifecycle(
 /** The stage that a run has reached, and when. */
 @Serializable(AutomationRunLifecycle.Companion::class)
 sealed interface AutomationRunLifecycle : WireValue {
+    val createdAt: String
+
     val status: AutomationRunStatus
 
     companion object : RoutedSerializer<AutomationRunLifecycle>("AutomationRunLifecycle") {

@@ -36,7 +36,7 @@ const val CANVAS_RESULT_MAX_LENGTH: Long = 65536L
 data class CanvasAvailabilityChangedAction(
     val availability: CanvasAvailabilityState,
     /** The canvas's new revision. Unless it is above the current one, the action does nothing. */
-    val revision: Long,
+    override val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_AVAILABILITY_CHANGED
@@ -70,7 +70,7 @@ data class CanvasAvailabilityChangedAction(
 data class CanvasTrustChangedAction(
     val trust: CanvasTrustState,
     /** The canvas's new revision. Unless it is above the current one, the action does nothing. */
-    val revision: Long,
+    override val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_TRUST_CHANGED
@@ -104,7 +104,7 @@ data class CanvasTrustChangedAction(
 data class CanvasIncarnationChangedAction(
     val incarnation: String,
     /** The canvas's new revision. Unless it is above the current one, the action does nothing. */
-    val revision: Long,
+    override val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_INCARNATION_CHANGED
@@ -138,7 +138,7 @@ data class CanvasIncarnationChangedAction(
 data class CanvasTitleChangedAction(
     val title: String,
     /** The canvas's new revision. Unless it is above the current one, the action does nothing. */
-    val revision: Long,
+    override val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_TITLE_CHANGED
@@ -173,7 +173,7 @@ data class CanvasIconChangedAction(
     /** Null removes it. The key is never left out. */
     val icon: Icon?,
     /** The canvas's new revision. Unless it is above the current one, the action does nothing. */
-    val revision: Long,
+    override val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_ICON_CHANGED
@@ -203,10 +203,14 @@ data class CanvasIconChangedAction(
 sealed interface CanvasAction : WireValue {
     val type: ActionType
 
+    val revision: Long?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : CanvasAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
+
+        override val revision: Long? get() = Read.long.readOrNull(raw["revision"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
@@ -588,7 +592,7 @@ data class CanvasExtensionSource(
     /** Counts towards a canvas's identity. */
     val extensionId: String,
     /** For display only. */
-    val version: String? = null,
+    override val version: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasSource {
     override val kind: CanvasSourceKind get() = CanvasSourceKind.EXTENSION
@@ -621,7 +625,7 @@ data class CanvasPackageSource(
     /** For display only. */
     val packageName: String,
     /** For display only. */
-    val version: String? = null,
+    override val version: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasSource {
     override val kind: CanvasSourceKind get() = CanvasSourceKind.PACKAGE
@@ -653,10 +657,14 @@ data class CanvasPackageSource(
 sealed interface CanvasSource : WireValue {
     val kind: CanvasSourceKind
 
+    val version: String?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : CanvasSource {
         override val kind: CanvasSourceKind get() = CanvasSourceKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val version: String? get() = Read.string.readOrNull(raw["version"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 

@@ -342,9 +342,9 @@ data class ChangesetOperationTargetResourceSide(val value: String) : WireValue {
 
 @Serializable(ChangesetOperationTargetResource.Companion::class)
 data class ChangesetOperationTargetResource(
-    val resource: URI,
+    override val resource: URI,
     val side: ChangesetOperationTargetResourceSide? = null,
-    val nonce: String? = null,
+    override val nonce: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RESOURCE
@@ -391,10 +391,10 @@ data class ChangesetOperationTargetRangeSide(val value: String) : WireValue {
 
 @Serializable(ChangesetOperationTargetRange.Companion::class)
 data class ChangesetOperationTargetRange(
-    val resource: URI,
+    override val resource: URI,
     val side: ChangesetOperationTargetRangeSide? = null,
     val range: TextRange,
-    val nonce: String? = null,
+    override val nonce: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RANGE
@@ -431,10 +431,18 @@ data class ChangesetOperationTargetRange(
 sealed interface ChangesetOperationTarget : WireValue {
     val kind: ChangesetOperationTargetKind
 
+    val resource: URI?
+
+    val nonce: String?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChangesetOperationTarget {
         override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val resource: URI? get() = Read.string.readOrNull(raw["resource"])
+
+        override val nonce: String? get() = Read.string.readOrNull(raw["nonce"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 

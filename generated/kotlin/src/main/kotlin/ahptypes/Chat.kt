@@ -861,13 +861,13 @@ data class BackgroundWorkKind(val value: String) : WireValue {
 @Serializable(BackgroundShellWork.Companion::class)
 data class BackgroundShellWork(
     /** Opaque, and unique in the chat. */
-    val id: String,
+    override val id: String,
     /** A name to show the user. */
-    val label: String,
+    override val label: String,
     /** In ISO 8601. */
-    val startedAt: String,
+    override val startedAt: String,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Show it literally. */
     val command: String,
     /** The channel with its output, if the host has one. */
@@ -908,13 +908,13 @@ data class BackgroundShellWork(
 @Serializable(BackgroundSubagentWork.Companion::class)
 data class BackgroundSubagentWork(
     /** Opaque, and unique in the chat. */
-    val id: String,
+    override val id: String,
     /** A name to show the user. */
-    val label: String,
+    override val label: String,
     /** In ISO 8601. */
-    val startedAt: String,
+    override val startedAt: String,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Where to follow what it does. */
     val chat: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -950,11 +950,27 @@ data class BackgroundSubagentWork(
 /** Something that a chat has set going, and that can outlast the turn. */
 @Serializable(BackgroundWork.Companion::class)
 sealed interface BackgroundWork : WireValue {
+    val id: String?
+
+    val label: String?
+
+    val startedAt: String?
+
+    val meta: JsonObject?
+
     val kind: BackgroundWorkKind
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : BackgroundWork {
+        override val id: String? get() = Read.string.readOrNull(raw["id"])
+
+        override val label: String? get() = Read.string.readOrNull(raw["label"])
+
+        override val startedAt: String? get() = Read.string.readOrNull(raw["startedAt"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
         override val kind: BackgroundWorkKind get() = BackgroundWorkKind.readDocument(raw["kind"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -1002,9 +1018,9 @@ data class ChatSourceKind(val value: String) : WireValue {
 @Serializable(ForkChatSource.Companion::class)
 data class ForkChatSource(
     /** The chat to copy. */
-    val chat: URI,
+    override val chat: URI,
     /** The last turn to copy, which must have finished. */
-    val turnId: String,
+    override val turnId: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatSource {
     override val kind: ChatSourceKind get() = ChatSourceKind.FORK
@@ -1036,9 +1052,9 @@ data class ForkChatSource(
 @Serializable(SideChatSource.Companion::class)
 data class SideChatSource(
     /** The chat to draw on. */
-    val chat: URI,
+    override val chat: URI,
     /** The last turn to draw on. An active turn counts as far as it has got. */
-    val turnId: String,
+    override val turnId: String,
     val selection: SideChatSelection? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatSource {
@@ -1071,10 +1087,18 @@ data class SideChatSource(
 sealed interface ChatSource : WireValue {
     val kind: ChatSourceKind
 
+    val chat: URI?
+
+    val turnId: String?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatSource {
         override val kind: ChatSourceKind get() = ChatSourceKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val chat: URI? get() = Read.string.readOrNull(raw["chat"])
+
+        override val turnId: String? get() = Read.string.readOrNull(raw["turnId"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
@@ -1451,13 +1475,13 @@ data class ChatInputOption(
 @Serializable(ChatInputTextQuestion.Companion::class)
 data class ChatInputTextQuestion(
     /** The question's key in `ChatInputRequest.answers`. */
-    val id: String,
+    override val id: String,
     /** A short heading. */
-    val title: String? = null,
+    override val title: String? = null,
     /** The question itself. */
-    val message: String,
+    override val message: String,
     /** True if the request cannot be accepted without an answer to it. */
-    val required: Boolean? = null,
+    override val required: Boolean? = null,
     /** What sort of text is expected, such as `email` or `date`. */
     val format: String? = null,
     /** The shortest length allowed. */
@@ -1505,13 +1529,13 @@ data class ChatInputTextQuestion(
 @Serializable(ChatInputNumberQuestion.Companion::class)
 data class ChatInputNumberQuestion(
     /** The question's key in `ChatInputRequest.answers`. */
-    val id: String,
+    override val id: String,
     /** A short heading. */
-    val title: String? = null,
+    override val title: String? = null,
     /** The question itself. */
-    val message: String,
+    override val message: String,
     /** True if the request cannot be accepted without an answer to it. */
-    val required: Boolean? = null,
+    override val required: Boolean? = null,
     override val kind: ChatInputQuestionKind,
     /** The lowest answer allowed. */
     val min: JsonNumber? = null,
@@ -1555,13 +1579,13 @@ data class ChatInputNumberQuestion(
 @Serializable(ChatInputBooleanQuestion.Companion::class)
 data class ChatInputBooleanQuestion(
     /** The question's key in `ChatInputRequest.answers`. */
-    val id: String,
+    override val id: String,
     /** A short heading. */
-    val title: String? = null,
+    override val title: String? = null,
     /** The question itself. */
-    val message: String,
+    override val message: String,
     /** True if the request cannot be accepted without an answer to it. */
-    val required: Boolean? = null,
+    override val required: Boolean? = null,
     val defaultValue: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputQuestion {
@@ -1597,13 +1621,13 @@ data class ChatInputBooleanQuestion(
 @Serializable(ChatInputSingleSelectQuestion.Companion::class)
 data class ChatInputSingleSelectQuestion(
     /** The question's key in `ChatInputRequest.answers`. */
-    val id: String,
+    override val id: String,
     /** A short heading. */
-    val title: String? = null,
+    override val title: String? = null,
     /** The question itself. */
-    val message: String,
+    override val message: String,
     /** True if the request cannot be accepted without an answer to it. */
-    val required: Boolean? = null,
+    override val required: Boolean? = null,
     val options: List<ChatInputOption>,
     /** True if the user may type an answer instead. */
     val allowFreeformInput: Boolean? = null,
@@ -1643,13 +1667,13 @@ data class ChatInputSingleSelectQuestion(
 @Serializable(ChatInputMultiSelectQuestion.Companion::class)
 data class ChatInputMultiSelectQuestion(
     /** The question's key in `ChatInputRequest.answers`. */
-    val id: String,
+    override val id: String,
     /** A short heading. */
-    val title: String? = null,
+    override val title: String? = null,
     /** The question itself. */
-    val message: String,
+    override val message: String,
     /** True if the request cannot be accepted without an answer to it. */
-    val required: Boolean? = null,
+    override val required: Boolean? = null,
     val options: List<ChatInputOption>,
     /** True if the user may type further answers. */
     val allowFreeformInput: Boolean? = null,
@@ -1696,11 +1720,27 @@ data class ChatInputMultiSelectQuestion(
 /** Any question in a `ChatInputRequest`. */
 @Serializable(ChatInputQuestion.Companion::class)
 sealed interface ChatInputQuestion : WireValue {
+    val id: String?
+
+    val title: String?
+
+    val message: String?
+
+    val required: Boolean?
+
     val kind: ChatInputQuestionKind
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatInputQuestion {
+        override val id: String? get() = Read.string.readOrNull(raw["id"])
+
+        override val title: String? get() = Read.string.readOrNull(raw["title"])
+
+        override val message: String? get() = Read.string.readOrNull(raw["message"])
+
+        override val required: Boolean? get() = Read.boolean.readOrNull(raw["required"])
+
         override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.readDocument(raw["kind"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -2161,13 +2201,13 @@ data class MessageAttachmentBase(
 @Serializable(SimpleMessageAttachment.Companion::class)
 data class SimpleMessageAttachment(
     /** A short name to show, such as a file name. */
-    val label: String,
+    override val label: String,
     /** The part of `Message.text` that mentions the attachment, if any does. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another. */
-    val displayKind: String? = null,
+    override val displayKind: String? = null,
     /** Extension data. On an attachment from `completions`, send all of it back unchanged. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** What the model reads. Required unless the attachment came from `completions`. */
     val modelRepresentation: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -2204,13 +2244,13 @@ data class SimpleMessageAttachment(
 @Serializable(MessageEmbeddedResourceAttachment.Companion::class)
 data class MessageEmbeddedResourceAttachment(
     /** A short name to show, such as a file name. */
-    val label: String,
+    override val label: String,
     /** The part of `Message.text` that mentions the attachment, if any does. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another. */
-    val displayKind: String? = null,
+    override val displayKind: String? = null,
     /** Extension data. On an attachment from `completions`, send all of it back unchanged. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The bytes, in base64. */
     val data: String,
     /** The MIME type. */
@@ -2254,13 +2294,13 @@ data class MessageEmbeddedResourceAttachment(
 @Serializable(MessageResourceAttachment.Companion::class)
 data class MessageResourceAttachment(
     /** A short name to show, such as a file name. */
-    val label: String,
+    override val label: String,
     /** The part of `Message.text` that mentions the attachment, if any does. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another. */
-    val displayKind: String? = null,
+    override val displayKind: String? = null,
     /** Extension data. On an attachment from `completions`, send all of it back unchanged. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     val uri: URI,
     /** Roughly how many bytes to expect. */
     val sizeHint: Long? = null,
@@ -2311,13 +2351,13 @@ data class MessageResourceAttachment(
 @Serializable(MessageAnnotationsAttachment.Companion::class)
 data class MessageAnnotationsAttachment(
     /** A short name to show, such as a file name. */
-    val label: String,
+    override val label: String,
     /** The part of `Message.text` that mentions the attachment, if any does. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another. */
-    val displayKind: String? = null,
+    override val displayKind: String? = null,
     /** Extension data. On an attachment from `completions`, send all of it back unchanged. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The annotations channel. */
     val resource: URI,
     /** Which of its annotations are meant. Absent means all. */
@@ -2358,13 +2398,13 @@ data class MessageAnnotationsAttachment(
 @Serializable(MessageChatAttachment.Companion::class)
 data class MessageChatAttachment(
     /** A short name to show, such as a file name. */
-    val label: String,
+    override val label: String,
     /** The part of `Message.text` that mentions the attachment, if any does. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another. */
-    val displayKind: String? = null,
+    override val displayKind: String? = null,
     /** Extension data. On an attachment from `completions`, send all of it back unchanged. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The other chat's channel. */
     val resource: URI,
     /** The id of the last turn to include. If absent, the host fixes it at the newest finished one. */
@@ -2404,11 +2444,27 @@ data class MessageChatAttachment(
 /** Context that goes to the agent along with a `Message`. */
 @Serializable(MessageAttachment.Companion::class)
 sealed interface MessageAttachment : WireValue {
+    val label: String?
+
+    val range: TextRange?
+
+    val displayKind: String?
+
+    val meta: JsonObject?
+
     val type: MessageAttachmentKind
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : MessageAttachment {
+        override val label: String? get() = Read.string.readOrNull(raw["label"])
+
+        override val range: TextRange? get() = TextRange.readOrNull(raw["range"])
+
+        override val displayKind: String? get() = Read.string.readOrNull(raw["displayKind"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
         override val type: MessageAttachmentKind get() = MessageAttachmentKind.readDocument(raw["type"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -3752,20 +3808,20 @@ data class ChatToolCallReadyAction(
  */
 @Serializable(ChatToolCallApprovedAction.Companion::class)
 data class ChatToolCallApprovedAction(
-    val turnId: String,
-    val toolCallId: String,
+    override val turnId: String,
+    override val toolCallId: String,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     val confirmed: ToolCallConfirmationReason,
     /** Arguments to use instead, if the call was `editable` and the user changed them. */
     val editedToolInput: String? = null,
     /** The `ConfirmationOption.id` that the user picked. */
-    val selectedOptionId: String? = null,
+    override val selectedOptionId: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, ChatToolCallConfirmedAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_CONFIRMED
 
-    val approved: Boolean get() = true
+    override val approved: Boolean get() = true
 
     override fun toString(): String = "ChatToolCallApprovedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, confirmed=$confirmed, editedToolInput=$editedToolInput, selectedOptionId=$selectedOptionId, extraFields=${withoutSecrets(extraFields)})"
 
@@ -3804,22 +3860,22 @@ data class ChatToolCallApprovedAction(
  */
 @Serializable(ChatToolCallDeniedAction.Companion::class)
 data class ChatToolCallDeniedAction(
-    val turnId: String,
-    val toolCallId: String,
+    override val turnId: String,
+    override val toolCallId: String,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     val reason: ToolCallCancellationReason,
     /** What the user would rather the agent did. */
     val userSuggestion: Message? = null,
     /** The reason in words. */
     val reasonMessage: StringOrMarkdown? = null,
     /** The `ConfirmationOption.id` that the user picked. */
-    val selectedOptionId: String? = null,
+    override val selectedOptionId: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, ChatToolCallConfirmedAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_CONFIRMED
 
-    val approved: Boolean get() = false
+    override val approved: Boolean get() = false
 
     override fun toString(): String = "ChatToolCallDeniedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, reason=$reason, userSuggestion=$userSuggestion, reasonMessage=$reasonMessage, selectedOptionId=$selectedOptionId, extraFields=${withoutSecrets(extraFields)})"
 
@@ -3856,6 +3912,18 @@ data class ChatToolCallDeniedAction(
 /** The verdict on a waiting tool call. Both members have one `type`; `approved` tells them apart. */
 @Serializable(ChatToolCallConfirmedAction.Companion::class)
 sealed interface ChatToolCallConfirmedAction : WireValue {
+    val turnId: String
+
+    val toolCallId: String
+
+    val meta: JsonObject?
+
+    val type: ActionType
+
+    val approved: Boolean
+
+    val selectedOptionId: String?
+
     companion object : RoutedSerializer<ChatToolCallConfirmedAction>("ChatToolCallConfirmedAction") {
         override fun route() = byTag(
             "approved",
@@ -4185,7 +4253,7 @@ data class ToolCallRiskAssessmentStatus(val value: String) : WireValue {
 /** The risk is still being rated. */
 @Serializable(ToolCallRiskAssessmentLoadingState.Companion::class)
 data class ToolCallRiskAssessmentLoadingState(
-    val kind: ToolCallRiskAssessmentKind,
+    override val kind: ToolCallRiskAssessmentKind,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallRiskAssessment {
     override val status: ToolCallRiskAssessmentStatus get() = ToolCallRiskAssessmentStatus.LOADING
@@ -4211,7 +4279,7 @@ data class ToolCallRiskAssessmentLoadingState(
 /** The risk has been rated. */
 @Serializable(ToolCallRiskAssessmentCompleteState.Companion::class)
 data class ToolCallRiskAssessmentCompleteState(
-    val kind: ToolCallRiskAssessmentKind,
+    override val kind: ToolCallRiskAssessmentKind,
     /** The case for the rating. */
     val reason: StringOrMarkdown,
     /** From 0 for dangerous to 1 for harmless. */
@@ -4245,11 +4313,15 @@ data class ToolCallRiskAssessmentCompleteState(
 /** An opinion on how safe a tool call is, to help the user decide on it. */
 @Serializable(ToolCallRiskAssessment.Companion::class)
 sealed interface ToolCallRiskAssessment : WireValue {
+    val kind: ToolCallRiskAssessmentKind?
+
     val status: ToolCallRiskAssessmentStatus
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolCallRiskAssessment {
+        override val kind: ToolCallRiskAssessmentKind? get() = ToolCallRiskAssessmentKind.readOrNull(raw["kind"])
+
         override val status: ToolCallRiskAssessmentStatus get() = ToolCallRiskAssessmentStatus.readDocument(raw["status"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -4519,20 +4591,20 @@ data class ToolCallResult(
 /** The model is still writing the call's arguments. */
 @Serializable(ToolCallStreamingState.Companion::class)
 data class ToolCallStreamingState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
     val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The arguments so far, which may not parse yet. */
     val partialInput: String? = null,
     /** Text to show in the meantime. */
-    val invocationMessage: StringOrMarkdown? = null,
+    override val invocationMessage: StringOrMarkdown? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.STREAMING
@@ -4572,20 +4644,20 @@ data class ToolCallStreamingState(
 /** The call is waiting for approval to start, or to go further. */
 @Serializable(ToolCallPendingConfirmationState.Companion::class)
 data class ToolCallPendingConfirmationState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
-    val contributor: ToolCallContributor? = null,
+    override val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
-    val toolInput: ToolInput? = null,
+    override val toolInput: ToolInput? = null,
     /** A heading for the prompt. */
     val confirmationTitle: StringOrMarkdown? = null,
     val riskAssessment: ToolCallRiskAssessment? = null,
@@ -4644,18 +4716,18 @@ data class ToolCallPendingConfirmationState(
 /** The tool is at work. */
 @Serializable(ToolCallRunningState.Companion::class)
 data class ToolCallRunningState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
     val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
     val toolInput: ToolInput? = null,
     val confirmed: ToolCallConfirmationReason,
@@ -4711,18 +4783,18 @@ data class ToolCallRunningState(
  */
 @Serializable(ToolCallAuthRequiredState.Companion::class)
 data class ToolCallAuthRequiredState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** The server that wants the token. */
     val contributor: ToolCallMcpContributor,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
     val toolInput: ToolInput? = null,
     val confirmed: ToolCallConfirmationReason,
@@ -4778,20 +4850,20 @@ data class ToolCallAuthRequiredState(
 /** The tool has run, and its result is waiting for approval. */
 @Serializable(ToolCallPendingResultConfirmationState.Companion::class)
 data class ToolCallPendingResultConfirmationState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
-    val contributor: ToolCallContributor? = null,
+    override val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
-    val toolInput: ToolInput? = null,
+    override val toolInput: ToolInput? = null,
     val success: Boolean,
     /** A line for the transcript, such as "Read 3 files". */
     val pastTenseMessage: StringOrMarkdown,
@@ -4861,18 +4933,18 @@ data class ToolCallPendingResultConfirmationState(
 /** The tool has run. `success` says whether it worked. */
 @Serializable(ToolCallCompletedState.Companion::class)
 data class ToolCallCompletedState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
     val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
     val toolInput: ToolInput? = null,
     val success: Boolean,
@@ -4944,18 +5016,18 @@ data class ToolCallCompletedState(
 /** The call was dropped, and the agent gets no result from it. */
 @Serializable(ToolCallCancelledState.Companion::class)
 data class ToolCallCancelledState(
-    val toolCallId: String,
+    override val toolCallId: String,
     /** The agent's own name for the tool, meant for logs. */
-    val toolName: String,
-    val displayName: String,
+    override val toolName: String,
+    override val displayName: String,
     /** What the agent hopes to achieve by the call. */
-    val intention: String? = null,
+    override val intention: String? = null,
     /** Absent for a tool built into the host. */
     val contributor: ToolCallContributor? = null,
     /** Extension data. The `ui` key, if present, describes an MCP App for the call. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Tells the user what the call does. */
-    val invocationMessage: StringOrMarkdown,
+    override val invocationMessage: StringOrMarkdown,
     /** The user may edit this while approving, so read it afresh afterwards. */
     val toolInput: ToolInput? = null,
     val reason: ToolCallCancellationReason,
@@ -5012,12 +5084,36 @@ data class ToolCallCancelledState(
 /** A tool call at any stage. The usual path is streaming, pending confirmation, running, completed. */
 @Serializable(ToolCallState.Companion::class)
 sealed interface ToolCallState : WireValue {
+    val toolCallId: String?
+
+    val toolName: String?
+
+    val displayName: String?
+
+    val intention: String?
+
+    val meta: JsonObject?
+
     val status: ToolCallStatus
+
+    val invocationMessage: StringOrMarkdown?
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolCallState {
+        override val toolCallId: String? get() = Read.string.readOrNull(raw["toolCallId"])
+
+        override val toolName: String? get() = Read.string.readOrNull(raw["toolName"])
+
+        override val displayName: String? get() = Read.string.readOrNull(raw["displayName"])
+
+        override val intention: String? get() = Read.string.readOrNull(raw["intention"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
         override val status: ToolCallStatus get() = ToolCallStatus.readDocument(raw["status"] ?: JsonNull)
+
+        override val invocationMessage: StringOrMarkdown? get() = StringOrMarkdown.readOrNull(raw["invocationMessage"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
@@ -5049,11 +5145,43 @@ sealed interface ToolCallState : WireValue {
 /** A tool call that is waiting for a yes or a no. */
 @Serializable(ToolCallConfirmationState.Companion::class)
 sealed interface ToolCallConfirmationState : WireValue {
+    val toolCallId: String?
+
+    val toolName: String?
+
+    val displayName: String?
+
+    val intention: String?
+
+    val contributor: ToolCallContributor?
+
+    val meta: JsonObject?
+
+    val invocationMessage: StringOrMarkdown?
+
+    val toolInput: ToolInput?
+
     val status: ToolCallStatus
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolCallConfirmationState {
+        override val toolCallId: String? get() = Read.string.readOrNull(raw["toolCallId"])
+
+        override val toolName: String? get() = Read.string.readOrNull(raw["toolName"])
+
+        override val displayName: String? get() = Read.string.readOrNull(raw["displayName"])
+
+        override val intention: String? get() = Read.string.readOrNull(raw["intention"])
+
+        override val contributor: ToolCallContributor? get() = ToolCallContributor.readOrNull(raw["contributor"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
+        override val invocationMessage: StringOrMarkdown? get() = StringOrMarkdown.readOrNull(raw["invocationMessage"])
+
+        override val toolInput: ToolInput? get() = ToolInput.readOrNull(raw["toolInput"])
+
         override val status: ToolCallStatus get() = ToolCallStatus.readDocument(raw["status"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"

@@ -13,7 +13,7 @@ import kotlinx.serialization.json.*
  */
 @Serializable(CanvasStateChangedAction.Companion::class)
 data class CanvasStateChangedAction(
-    val canvas: ChatCanvasState,
+    override val canvas: ChatCanvasState,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatCanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_STATE_CHANGED
@@ -41,10 +41,14 @@ data class CanvasStateChangedAction(
 sealed interface ChatCanvasAction : WireValue {
     val type: ActionType
 
+    val canvas: ChatCanvasState?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatCanvasAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
+
+        override val canvas: ChatCanvasState? get() = ChatCanvasState.readOrNull(raw["canvas"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 

@@ -1419,9 +1419,9 @@ data class AuthenticateTargetKind(val value: String) : WireValue {
 /** One MCP server of one session. */
 @Serializable(McpServerAuthenticateTarget.Companion::class)
 data class McpServerAuthenticateTarget(
-    val session: URI,
+    override val session: URI,
     /** The id of an `McpServerCustomization` there. */
-    val customizationId: String,
+    override val customizationId: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AuthenticateTarget {
     override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.MCP_SERVER
@@ -1451,10 +1451,18 @@ data class McpServerAuthenticateTarget(
 sealed interface AuthenticateTarget : WireValue {
     val kind: AuthenticateTargetKind
 
+    val session: URI?
+
+    val customizationId: String?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AuthenticateTarget {
         override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val session: URI? get() = Read.string.readOrNull(raw["session"])
+
+        override val customizationId: String? get() = Read.string.readOrNull(raw["customizationId"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
@@ -1575,11 +1583,11 @@ data class UnsupportedProtocolVersionErrorData(
 
 @Serializable(AhpErrorSessionNotFound.Companion::class)
 data class AhpErrorSessionNotFound(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32001L
+    override val code: Long get() = -32001L
 
     override fun toString(): String = "AhpErrorSessionNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1603,11 +1611,11 @@ data class AhpErrorSessionNotFound(
 
 @Serializable(AhpErrorProviderNotFound.Companion::class)
 data class AhpErrorProviderNotFound(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32002L
+    override val code: Long get() = -32002L
 
     override fun toString(): String = "AhpErrorProviderNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1631,11 +1639,11 @@ data class AhpErrorProviderNotFound(
 
 @Serializable(AhpErrorSessionAlreadyExists.Companion::class)
 data class AhpErrorSessionAlreadyExists(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32003L
+    override val code: Long get() = -32003L
 
     override fun toString(): String = "AhpErrorSessionAlreadyExists(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1659,11 +1667,11 @@ data class AhpErrorSessionAlreadyExists(
 
 @Serializable(AhpErrorTurnInProgress.Companion::class)
 data class AhpErrorTurnInProgress(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32004L
+    override val code: Long get() = -32004L
 
     override fun toString(): String = "AhpErrorTurnInProgress(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1687,11 +1695,11 @@ data class AhpErrorTurnInProgress(
 
 @Serializable(AhpErrorUnsupportedProtocolVersion.Companion::class)
 data class AhpErrorUnsupportedProtocolVersion(
-    val message: String,
+    override val message: String,
     val data: UnsupportedProtocolVersionErrorData,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32005L
+    override val code: Long get() = -32005L
 
     override fun toString(): String = "AhpErrorUnsupportedProtocolVersion(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1715,11 +1723,11 @@ data class AhpErrorUnsupportedProtocolVersion(
 
 @Serializable(AhpErrorAuthRequired.Companion::class)
 data class AhpErrorAuthRequired(
-    val message: String,
+    override val message: String,
     val data: AuthRequiredErrorData,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32007L
+    override val code: Long get() = -32007L
 
     override fun toString(): String = "AhpErrorAuthRequired(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1743,11 +1751,11 @@ data class AhpErrorAuthRequired(
 
 @Serializable(AhpErrorNotFound.Companion::class)
 data class AhpErrorNotFound(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32008L
+    override val code: Long get() = -32008L
 
     override fun toString(): String = "AhpErrorNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1771,11 +1779,11 @@ data class AhpErrorNotFound(
 
 @Serializable(AhpErrorPermissionDenied.Companion::class)
 data class AhpErrorPermissionDenied(
-    val message: String,
+    override val message: String,
     val data: PermissionDeniedErrorData,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32009L
+    override val code: Long get() = -32009L
 
     override fun toString(): String = "AhpErrorPermissionDenied(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1799,11 +1807,11 @@ data class AhpErrorPermissionDenied(
 
 @Serializable(AhpErrorAlreadyExists.Companion::class)
 data class AhpErrorAlreadyExists(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32010L
+    override val code: Long get() = -32010L
 
     override fun toString(): String = "AhpErrorAlreadyExists(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1827,11 +1835,11 @@ data class AhpErrorAlreadyExists(
 
 @Serializable(AhpErrorConflict.Companion::class)
 data class AhpErrorConflict(
-    val message: String,
+    override val message: String,
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
-    val code: Long get() = -32011L
+    override val code: Long get() = -32011L
 
     override fun toString(): String = "AhpErrorConflict(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1856,9 +1864,17 @@ data class AhpErrorConflict(
 /** An AHP error object. Its `code` decides the type of its `data`. */
 @Serializable(AhpError.Companion::class)
 sealed interface AhpError : WireValue {
+    val code: Long?
+
+    val message: String?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpError {
+        override val code: Long? get() = Read.long.readOrNull(raw["code"])
+
+        override val message: String? get() = Read.string.readOrNull(raw["message"])
+
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
@@ -1898,7 +1914,7 @@ data class JsonRpcRequest(
     val params: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcMessage {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override fun toString(): String = "JsonRpcRequest(id=$id, method=$method, params=${withoutSecrets(params)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1931,7 +1947,7 @@ data class JsonRpcNotification(
     val id: Never? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcMessage {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override fun toString(): String = "JsonRpcNotification(method=$method, params=${withoutSecrets(params)}, id=$id, extraFields=${withoutSecrets(extraFields)})"
 
@@ -1959,12 +1975,12 @@ data class JsonRpcNotification(
 @Serializable(JsonRpcSuccessResponse.Companion::class)
 data class JsonRpcSuccessResponse(
     /** The id of the request. */
-    val id: Long,
+    override val id: Long,
     /** Its type depends on the request's method, and may be `null`. */
     val result: JsonElement,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcResponse, JsonRpcMessage {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override fun toString(): String = "JsonRpcSuccessResponse(id=$id, result=${withoutSecrets(result)}, extraFields=${withoutSecrets(extraFields)})"
 
@@ -2019,11 +2035,11 @@ data class JsonRpcErrorResponseError(
 @Serializable(JsonRpcErrorResponse.Companion::class)
 data class JsonRpcErrorResponse(
     /** The id of the request. */
-    val id: Long,
+    override val id: Long,
     val error: JsonRpcErrorResponseError,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcResponse, JsonRpcMessage {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override fun toString(): String = "JsonRpcErrorResponse(id=$id, error=$error, extraFields=${withoutSecrets(extraFields)})"
 
@@ -2048,6 +2064,10 @@ data class JsonRpcErrorResponse(
 /** Either answer to a request. */
 @Serializable(JsonRpcResponse.Companion::class)
 sealed interface JsonRpcResponse : WireValue {
+    val jsonrpc: String
+
+    val id: Long
+
     companion object : RoutedSerializer<JsonRpcResponse>("JsonRpcResponse") {
         override fun route() = bestFit(listOf(JsonRpcErrorResponse, JsonRpcSuccessResponse))
     }
@@ -2056,6 +2076,8 @@ sealed interface JsonRpcResponse : WireValue {
 /** Any frame on a connection, with its payload left untyped. */
 @Serializable(JsonRpcMessage.Companion::class)
 sealed interface JsonRpcMessage : WireValue {
+    val jsonrpc: String
+
     companion object : RoutedSerializer<JsonRpcMessage>("JsonRpcMessage") {
         override fun route() = bestFit(listOf(
             JsonRpcErrorResponse,
@@ -2068,11 +2090,11 @@ sealed interface JsonRpcMessage : WireValue {
 
 @Serializable(AhpRequestInitialize.Companion::class)
 data class AhpRequestInitialize(
-    val id: Long,
+    override val id: Long,
     val params: InitializeParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "initialize"
 
@@ -2100,11 +2122,11 @@ data class AhpRequestInitialize(
 
 @Serializable(AhpRequestPing.Companion::class)
 data class AhpRequestPing(
-    val id: Long,
+    override val id: Long,
     val params: PingParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "ping"
 
@@ -2132,11 +2154,11 @@ data class AhpRequestPing(
 
 @Serializable(AhpRequestReconnect.Companion::class)
 data class AhpRequestReconnect(
-    val id: Long,
+    override val id: Long,
     val params: ReconnectParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "reconnect"
 
@@ -2164,11 +2186,11 @@ data class AhpRequestReconnect(
 
 @Serializable(AhpRequestSubscribe.Companion::class)
 data class AhpRequestSubscribe(
-    val id: Long,
+    override val id: Long,
     val params: SubscribeParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "subscribe"
 
@@ -2196,11 +2218,11 @@ data class AhpRequestSubscribe(
 
 @Serializable(AhpRequestCreateSession.Companion::class)
 data class AhpRequestCreateSession(
-    val id: Long,
+    override val id: Long,
     val params: CreateSessionParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createSession"
 
@@ -2228,11 +2250,11 @@ data class AhpRequestCreateSession(
 
 @Serializable(AhpRequestDisposeSession.Companion::class)
 data class AhpRequestDisposeSession(
-    val id: Long,
+    override val id: Long,
     val params: DisposeSessionParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "disposeSession"
 
@@ -2260,11 +2282,11 @@ data class AhpRequestDisposeSession(
 
 @Serializable(AhpRequestCreateChat.Companion::class)
 data class AhpRequestCreateChat(
-    val id: Long,
+    override val id: Long,
     val params: CreateChatParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createChat"
 
@@ -2292,11 +2314,11 @@ data class AhpRequestCreateChat(
 
 @Serializable(AhpRequestDisposeChat.Companion::class)
 data class AhpRequestDisposeChat(
-    val id: Long,
+    override val id: Long,
     val params: DisposeChatParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "disposeChat"
 
@@ -2324,11 +2346,11 @@ data class AhpRequestDisposeChat(
 
 @Serializable(AhpRequestMoveChat.Companion::class)
 data class AhpRequestMoveChat(
-    val id: Long,
+    override val id: Long,
     val params: MoveChatParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "moveChat"
 
@@ -2356,11 +2378,11 @@ data class AhpRequestMoveChat(
 
 @Serializable(AhpRequestCreateTerminal.Companion::class)
 data class AhpRequestCreateTerminal(
-    val id: Long,
+    override val id: Long,
     val params: CreateTerminalParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createTerminal"
 
@@ -2388,11 +2410,11 @@ data class AhpRequestCreateTerminal(
 
 @Serializable(AhpRequestDisposeTerminal.Companion::class)
 data class AhpRequestDisposeTerminal(
-    val id: Long,
+    override val id: Long,
     val params: DisposeTerminalParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "disposeTerminal"
 
@@ -2420,11 +2442,11 @@ data class AhpRequestDisposeTerminal(
 
 @Serializable(AhpRequestCreateResourceWatch.Companion::class)
 data class AhpRequestCreateResourceWatch(
-    val id: Long,
+    override val id: Long,
     val params: CreateResourceWatchParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createResourceWatch"
 
@@ -2452,11 +2474,11 @@ data class AhpRequestCreateResourceWatch(
 
 @Serializable(AhpRequestListSessions.Companion::class)
 data class AhpRequestListSessions(
-    val id: Long,
+    override val id: Long,
     val params: ListSessionsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "listSessions"
 
@@ -2484,11 +2506,11 @@ data class AhpRequestListSessions(
 
 @Serializable(AhpRequestResourceRead.Companion::class)
 data class AhpRequestResourceRead(
-    val id: Long,
+    override val id: Long,
     val params: ResourceReadParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRead"
 
@@ -2516,11 +2538,11 @@ data class AhpRequestResourceRead(
 
 @Serializable(AhpRequestResourceWrite.Companion::class)
 data class AhpRequestResourceWrite(
-    val id: Long,
+    override val id: Long,
     val params: ResourceWriteParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceWrite"
 
@@ -2548,11 +2570,11 @@ data class AhpRequestResourceWrite(
 
 @Serializable(AhpRequestResourceList.Companion::class)
 data class AhpRequestResourceList(
-    val id: Long,
+    override val id: Long,
     val params: ResourceListParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceList"
 
@@ -2580,11 +2602,11 @@ data class AhpRequestResourceList(
 
 @Serializable(AhpRequestResourceCopy.Companion::class)
 data class AhpRequestResourceCopy(
-    val id: Long,
+    override val id: Long,
     val params: ResourceCopyParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceCopy"
 
@@ -2612,11 +2634,11 @@ data class AhpRequestResourceCopy(
 
 @Serializable(AhpRequestResourceDelete.Companion::class)
 data class AhpRequestResourceDelete(
-    val id: Long,
+    override val id: Long,
     val params: ResourceDeleteParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceDelete"
 
@@ -2644,11 +2666,11 @@ data class AhpRequestResourceDelete(
 
 @Serializable(AhpRequestResourceMove.Companion::class)
 data class AhpRequestResourceMove(
-    val id: Long,
+    override val id: Long,
     val params: ResourceMoveParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMove"
 
@@ -2676,11 +2698,11 @@ data class AhpRequestResourceMove(
 
 @Serializable(AhpRequestResourceResolve.Companion::class)
 data class AhpRequestResourceResolve(
-    val id: Long,
+    override val id: Long,
     val params: ResourceResolveParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceResolve"
 
@@ -2708,11 +2730,11 @@ data class AhpRequestResourceResolve(
 
 @Serializable(AhpRequestResourceMkdir.Companion::class)
 data class AhpRequestResourceMkdir(
-    val id: Long,
+    override val id: Long,
     val params: ResourceMkdirParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMkdir"
 
@@ -2740,11 +2762,11 @@ data class AhpRequestResourceMkdir(
 
 @Serializable(AhpRequestResourceRequest.Companion::class)
 data class AhpRequestResourceRequest(
-    val id: Long,
+    override val id: Long,
     val params: ResourceRequestParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRequest"
 
@@ -2772,11 +2794,11 @@ data class AhpRequestResourceRequest(
 
 @Serializable(AhpRequestFetchTurns.Companion::class)
 data class AhpRequestFetchTurns(
-    val id: Long,
+    override val id: Long,
     val params: FetchTurnsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "fetchTurns"
 
@@ -2804,11 +2826,11 @@ data class AhpRequestFetchTurns(
 
 @Serializable(AhpRequestAuthenticate.Companion::class)
 data class AhpRequestAuthenticate(
-    val id: Long,
+    override val id: Long,
     val params: AuthenticateParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "authenticate"
 
@@ -2836,11 +2858,11 @@ data class AhpRequestAuthenticate(
 
 @Serializable(AhpRequestResolveSessionConfig.Companion::class)
 data class AhpRequestResolveSessionConfig(
-    val id: Long,
+    override val id: Long,
     val params: ResolveSessionConfigParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resolveSessionConfig"
 
@@ -2868,11 +2890,11 @@ data class AhpRequestResolveSessionConfig(
 
 @Serializable(AhpRequestSessionConfigCompletions.Companion::class)
 data class AhpRequestSessionConfigCompletions(
-    val id: Long,
+    override val id: Long,
     val params: SessionConfigCompletionsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "sessionConfigCompletions"
 
@@ -2900,11 +2922,11 @@ data class AhpRequestSessionConfigCompletions(
 
 @Serializable(AhpRequestCompletions.Companion::class)
 data class AhpRequestCompletions(
-    val id: Long,
+    override val id: Long,
     val params: CompletionsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "completions"
 
@@ -2932,11 +2954,11 @@ data class AhpRequestCompletions(
 
 @Serializable(AhpRequestInvokeChangesetOperation.Companion::class)
 data class AhpRequestInvokeChangesetOperation(
-    val id: Long,
+    override val id: Long,
     val params: InvokeChangesetOperationParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "invokeChangesetOperation"
 
@@ -2964,11 +2986,11 @@ data class AhpRequestInvokeChangesetOperation(
 
 @Serializable(AhpRequestListAutomationTriggerDefinitions.Companion::class)
 data class AhpRequestListAutomationTriggerDefinitions(
-    val id: Long,
+    override val id: Long,
     val params: ListAutomationTriggerDefinitionsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "listAutomationTriggerDefinitions"
 
@@ -2996,11 +3018,11 @@ data class AhpRequestListAutomationTriggerDefinitions(
 
 @Serializable(AhpRequestRunAutomation.Companion::class)
 data class AhpRequestRunAutomation(
-    val id: Long,
+    override val id: Long,
     val params: RunAutomationParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "runAutomation"
 
@@ -3028,11 +3050,11 @@ data class AhpRequestRunAutomation(
 
 @Serializable(AhpRequestFetchAutomationRuns.Companion::class)
 data class AhpRequestFetchAutomationRuns(
-    val id: Long,
+    override val id: Long,
     val params: FetchAutomationRunsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "fetchAutomationRuns"
 
@@ -3060,11 +3082,11 @@ data class AhpRequestFetchAutomationRuns(
 
 @Serializable(AhpRequestListCanvasTypes.Companion::class)
 data class AhpRequestListCanvasTypes(
-    val id: Long,
+    override val id: Long,
     val params: ListCanvasTypesParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "listCanvasTypes"
 
@@ -3092,11 +3114,11 @@ data class AhpRequestListCanvasTypes(
 
 @Serializable(AhpRequestOpenCanvas.Companion::class)
 data class AhpRequestOpenCanvas(
-    val id: Long,
+    override val id: Long,
     val params: OpenCanvasParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "openCanvas"
 
@@ -3124,11 +3146,11 @@ data class AhpRequestOpenCanvas(
 
 @Serializable(AhpRequestResolveCanvasSource.Companion::class)
 data class AhpRequestResolveCanvasSource(
-    val id: Long,
+    override val id: Long,
     val params: ResolveCanvasSourceParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resolveCanvasSource"
 
@@ -3156,11 +3178,11 @@ data class AhpRequestResolveCanvasSource(
 
 @Serializable(AhpRequestInvokeCanvasAction.Companion::class)
 data class AhpRequestInvokeCanvasAction(
-    val id: Long,
+    override val id: Long,
     val params: InvokeCanvasActionParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "invokeCanvasAction"
 
@@ -3188,11 +3210,11 @@ data class AhpRequestInvokeCanvasAction(
 
 @Serializable(AhpRequestRestartCanvasProvider.Companion::class)
 data class AhpRequestRestartCanvasProvider(
-    val id: Long,
+    override val id: Long,
     val params: RestartCanvasProviderParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "restartCanvasProvider"
 
@@ -3220,11 +3242,11 @@ data class AhpRequestRestartCanvasProvider(
 
 @Serializable(AhpRequestCloseCanvas.Companion::class)
 data class AhpRequestCloseCanvas(
-    val id: Long,
+    override val id: Long,
     val params: CloseCanvasParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "closeCanvas"
 
@@ -3253,11 +3275,19 @@ data class AhpRequestCloseCanvas(
 /** A request from a client. Its `method` decides the type of its `params`. */
 @Serializable(AhpRequest.Companion::class)
 sealed interface AhpRequest : WireValue {
+    val jsonrpc: String?
+
+    val id: Long?
+
     val method: String
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpRequest {
+        override val jsonrpc: String? get() = Read.string.readOrNull(raw["jsonrpc"])
+
+        override val id: Long? get() = Read.long.readOrNull(raw["id"])
+
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -3319,11 +3349,11 @@ sealed interface AhpRequest : WireValue {
 
 @Serializable(AhpServerRequestResourceRead.Companion::class)
 data class AhpServerRequestResourceRead(
-    val id: Long,
+    override val id: Long,
     val params: ResourceReadParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRead"
 
@@ -3351,11 +3381,11 @@ data class AhpServerRequestResourceRead(
 
 @Serializable(AhpServerRequestResourceWrite.Companion::class)
 data class AhpServerRequestResourceWrite(
-    val id: Long,
+    override val id: Long,
     val params: ResourceWriteParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceWrite"
 
@@ -3383,11 +3413,11 @@ data class AhpServerRequestResourceWrite(
 
 @Serializable(AhpServerRequestResourceList.Companion::class)
 data class AhpServerRequestResourceList(
-    val id: Long,
+    override val id: Long,
     val params: ResourceListParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceList"
 
@@ -3415,11 +3445,11 @@ data class AhpServerRequestResourceList(
 
 @Serializable(AhpServerRequestResourceCopy.Companion::class)
 data class AhpServerRequestResourceCopy(
-    val id: Long,
+    override val id: Long,
     val params: ResourceCopyParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceCopy"
 
@@ -3447,11 +3477,11 @@ data class AhpServerRequestResourceCopy(
 
 @Serializable(AhpServerRequestResourceDelete.Companion::class)
 data class AhpServerRequestResourceDelete(
-    val id: Long,
+    override val id: Long,
     val params: ResourceDeleteParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceDelete"
 
@@ -3479,11 +3509,11 @@ data class AhpServerRequestResourceDelete(
 
 @Serializable(AhpServerRequestResourceMove.Companion::class)
 data class AhpServerRequestResourceMove(
-    val id: Long,
+    override val id: Long,
     val params: ResourceMoveParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMove"
 
@@ -3511,11 +3541,11 @@ data class AhpServerRequestResourceMove(
 
 @Serializable(AhpServerRequestResourceResolve.Companion::class)
 data class AhpServerRequestResourceResolve(
-    val id: Long,
+    override val id: Long,
     val params: ResourceResolveParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceResolve"
 
@@ -3543,11 +3573,11 @@ data class AhpServerRequestResourceResolve(
 
 @Serializable(AhpServerRequestResourceMkdir.Companion::class)
 data class AhpServerRequestResourceMkdir(
-    val id: Long,
+    override val id: Long,
     val params: ResourceMkdirParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMkdir"
 
@@ -3575,11 +3605,11 @@ data class AhpServerRequestResourceMkdir(
 
 @Serializable(AhpServerRequestResourceRequest.Companion::class)
 data class AhpServerRequestResourceRequest(
-    val id: Long,
+    override val id: Long,
     val params: ResourceRequestParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRequest"
 
@@ -3607,11 +3637,11 @@ data class AhpServerRequestResourceRequest(
 
 @Serializable(AhpServerRequestCreateResourceWatch.Companion::class)
 data class AhpServerRequestCreateResourceWatch(
-    val id: Long,
+    override val id: Long,
     val params: CreateResourceWatchParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerRequest {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createResourceWatch"
 
@@ -3640,11 +3670,19 @@ data class AhpServerRequestCreateResourceWatch(
 /** A request from a host. Its `method` decides the type of its `params`. */
 @Serializable(AhpServerRequest.Companion::class)
 sealed interface AhpServerRequest : WireValue {
+    val jsonrpc: String?
+
+    val id: Long?
+
     val method: String
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpServerRequest {
+        override val jsonrpc: String? get() = Read.string.readOrNull(raw["jsonrpc"])
+
+        override val id: Long? get() = Read.long.readOrNull(raw["id"])
+
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -3682,7 +3720,7 @@ data class AhpClientNotificationUnsubscribe(
     val params: UnsubscribeParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpClientNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "unsubscribe"
 
@@ -3711,7 +3749,7 @@ data class AhpClientNotificationDispatchAction(
     val params: DispatchActionParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpClientNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "dispatchAction"
 
@@ -3738,11 +3776,15 @@ data class AhpClientNotificationDispatchAction(
 /** A notification from a client. Its `method` decides the type of its `params`. */
 @Serializable(AhpClientNotification.Companion::class)
 sealed interface AhpClientNotification : WireValue {
+    val jsonrpc: String?
+
     val method: String
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpClientNotification {
+        override val jsonrpc: String? get() = Read.string.readOrNull(raw["jsonrpc"])
+
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -3772,7 +3814,7 @@ data class AhpServerNotificationAction(
     val params: ActionEnvelope,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "action"
 
@@ -3801,7 +3843,7 @@ data class AhpServerNotificationRootSessionAdded(
     val params: SessionAddedParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/sessionAdded"
 
@@ -3830,7 +3872,7 @@ data class AhpServerNotificationRootSessionRemoved(
     val params: SessionRemovedParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/sessionRemoved"
 
@@ -3859,7 +3901,7 @@ data class AhpServerNotificationRootSessionSummaryChanged(
     val params: SessionSummaryChangedParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/sessionSummaryChanged"
 
@@ -3888,7 +3930,7 @@ data class AhpServerNotificationRootProgress(
     val params: ProgressParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/progress"
 
@@ -3917,7 +3959,7 @@ data class AhpServerNotificationAuthRequired(
     val params: AuthRequiredParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "auth/required"
 
@@ -3946,7 +3988,7 @@ data class AhpServerNotificationOtlpExportLogs(
     val params: OtlpExportLogsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "otlp/exportLogs"
 
@@ -3975,7 +4017,7 @@ data class AhpServerNotificationOtlpExportTraces(
     val params: OtlpExportTracesParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "otlp/exportTraces"
 
@@ -4004,7 +4046,7 @@ data class AhpServerNotificationOtlpExportMetrics(
     val params: OtlpExportMetricsParams,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpServerNotification, AhpNotification {
-    val jsonrpc: String get() = "2.0"
+    override val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "otlp/exportMetrics"
 
@@ -4031,11 +4073,15 @@ data class AhpServerNotificationOtlpExportMetrics(
 /** A notification from a host. Its `method` decides the type of its `params`. */
 @Serializable(AhpServerNotification.Companion::class)
 sealed interface AhpServerNotification : WireValue {
+    val jsonrpc: String?
+
     val method: String
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpServerNotification {
+        override val jsonrpc: String? get() = Read.string.readOrNull(raw["jsonrpc"])
+
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -4070,11 +4116,15 @@ sealed interface AhpServerNotification : WireValue {
 /** A typed notification from either end. */
 @Serializable(AhpNotification.Companion::class)
 sealed interface AhpNotification : WireValue {
+    val jsonrpc: String?
+
     val method: String
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpNotification {
+        override val jsonrpc: String? get() = Read.string.readOrNull(raw["jsonrpc"])
+
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"

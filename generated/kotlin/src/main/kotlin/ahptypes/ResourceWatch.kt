@@ -36,7 +36,7 @@ data class ResourceWatchChangedActionChanges(
 @Serializable(ResourceWatchChangedAction.Companion::class)
 data class ResourceWatchChangedAction(
     /** A batch of at least one. */
-    val changes: ResourceWatchChangedActionChanges,
+    override val changes: ResourceWatchChangedActionChanges,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, ResourceWatchAction {
     override val type: ActionType get() = ActionType.RESOURCE_WATCH_CHANGED
@@ -64,10 +64,14 @@ data class ResourceWatchChangedAction(
 sealed interface ResourceWatchAction : WireValue {
     val type: ActionType
 
+    val changes: ResourceWatchChangedActionChanges?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ResourceWatchAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
+
+        override val changes: ResourceWatchChangedActionChanges? get() = ResourceWatchChangedActionChanges.readOrNull(raw["changes"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 

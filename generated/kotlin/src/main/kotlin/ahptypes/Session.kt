@@ -1417,7 +1417,7 @@ data class CustomizationEnablementKind(val value: String) : WireValue {
 
 @Serializable(CustomizationEnablementGlobal.Companion::class)
 data class CustomizationEnablementGlobal(
-    val enabled: Boolean,
+    override val enabled: Boolean,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.GLOBAL
@@ -1443,7 +1443,7 @@ data class CustomizationEnablementGlobal(
 @Serializable(CustomizationEnablementWorkspace.Companion::class)
 data class CustomizationEnablementWorkspace(
     val uri: URI,
-    val enabled: Boolean,
+    override val enabled: Boolean,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.WORKSPACE
@@ -1470,7 +1470,7 @@ data class CustomizationEnablementWorkspace(
 
 @Serializable(CustomizationEnablementSession.Companion::class)
 data class CustomizationEnablementSession(
-    val enabled: Boolean,
+    override val enabled: Boolean,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.SESSION
@@ -1498,10 +1498,14 @@ data class CustomizationEnablementSession(
 sealed interface CustomizationEnablement : WireValue {
     val kind: CustomizationEnablementKind
 
+    val enabled: Boolean?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : CustomizationEnablement {
         override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val enabled: Boolean? get() = Read.boolean.readOrNull(raw["enabled"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
@@ -1664,15 +1668,15 @@ sealed interface CustomizationLoadState : WireValue {
 @Serializable(PluginCustomization.Companion::class)
 data class PluginCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The client that supplied it. Absent if it is the host's own. */
     val clientId: String? = null,
     /** Absent until the host reports on it. */
@@ -1802,15 +1806,15 @@ data class ClientPluginCustomization(
 @Serializable(DirectoryCustomization.Companion::class)
 data class DirectoryCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** The client that supplied it. Absent if it is the host's own. */
     val clientId: String? = null,
     /** Absent until the host reports on it. */
@@ -1870,15 +1874,15 @@ data class DirectoryCustomization(
 @Serializable(AgentCustomization.Companion::class)
 data class AgentCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Absent means true. A disabled container turns its children off regardless. */
     val enabled: Boolean? = null,
     /** What it is good at, and when to use it. */
@@ -1942,15 +1946,15 @@ data class AgentCustomization(
 @Serializable(SkillCustomization.Companion::class)
 data class SkillCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Absent means true. A disabled container turns its children off regardless. */
     val enabled: Boolean? = null,
     /** Shown as help, and read by the agent to judge when the skill applies. */
@@ -2003,15 +2007,15 @@ data class SkillCustomization(
 @Serializable(PromptCustomization.Companion::class)
 data class PromptCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Absent means true. A disabled container turns its children off regardless. */
     val enabled: Boolean? = null,
     val description: String? = null,
@@ -2055,15 +2059,15 @@ data class PromptCustomization(
 @Serializable(RuleCustomization.Companion::class)
 data class RuleCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Absent means true. A disabled container turns its children off regardless. */
     val enabled: Boolean? = null,
     val description: String? = null,
@@ -2115,15 +2119,15 @@ data class RuleCustomization(
 @Serializable(HookCustomization.Companion::class)
 data class HookCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Absent means true. A disabled container turns its children off regardless. */
     val enabled: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -2164,15 +2168,15 @@ data class HookCustomization(
 @Serializable(McpServerCustomization.Companion::class)
 data class McpServerCustomization(
     /** The key that actions address it by. Opaque, and unique in the session. */
-    val id: String,
+    override val id: String,
     /** The plugin, file or directory that defines it. */
-    val uri: URI,
-    val name: String,
-    val icons: List<Icon>? = null,
+    override val uri: URI,
+    override val name: String,
+    override val icons: List<Icon>? = null,
     /** Where in `uri` it is defined, if it is not the whole file. */
-    val range: TextRange? = null,
+    override val range: TextRange? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
-    val meta: JsonObject? = null,
+    override val meta: JsonObject? = null,
     /** Narrowest scope first, so the first entry decides. With none, it is enabled. */
     val enablement: List<CustomizationEnablement>? = null,
     val state: McpServerState,
@@ -2230,11 +2234,35 @@ data class McpServerCustomization(
 /** Anything that a plugin or directory can hold. */
 @Serializable(ChildCustomization.Companion::class)
 sealed interface ChildCustomization : WireValue {
+    val id: String?
+
+    val uri: URI?
+
+    val name: String?
+
+    val icons: List<Icon>?
+
+    val range: TextRange?
+
+    val meta: JsonObject?
+
     val type: CustomizationType
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChildCustomization {
+        override val id: String? get() = Read.string.readOrNull(raw["id"])
+
+        override val uri: URI? get() = Read.string.readOrNull(raw["uri"])
+
+        override val name: String? get() = Read.string.readOrNull(raw["name"])
+
+        override val icons: List<Icon>? get() = Read.list(Icon).readOrNull(raw["icons"])
+
+        override val range: TextRange? get() = TextRange.readOrNull(raw["range"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
         override val type: CustomizationType get() = CustomizationType.readDocument(raw["type"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -2266,11 +2294,35 @@ sealed interface ChildCustomization : WireValue {
 /** Something that extends an agent, as listed at the top level of a session. */
 @Serializable(Customization.Companion::class)
 sealed interface Customization : WireValue {
+    val id: String?
+
+    val uri: URI?
+
+    val name: String?
+
+    val icons: List<Icon>?
+
+    val range: TextRange?
+
+    val meta: JsonObject?
+
     val type: CustomizationType
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : Customization {
+        override val id: String? get() = Read.string.readOrNull(raw["id"])
+
+        override val uri: URI? get() = Read.string.readOrNull(raw["uri"])
+
+        override val name: String? get() = Read.string.readOrNull(raw["name"])
+
+        override val icons: List<Icon>? get() = Read.list(Icon).readOrNull(raw["icons"])
+
+        override val range: TextRange? get() = TextRange.readOrNull(raw["range"])
+
+        override val meta: JsonObject? get() = Read.anyObject.readOrNull(raw["_meta"])
+
         override val type: CustomizationType get() = CustomizationType.readDocument(raw["type"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -2326,9 +2378,9 @@ data class SessionInputRequestKind(val value: String) : WireValue {
 @Serializable(SessionChatInputRequest.Companion::class)
 data class SessionChatInputRequest(
     /** An opaque key, unique in `SessionState.inputNeeded`. */
-    val id: String,
+    override val id: String,
     /** The chat that is waiting. A client can dispatch to it without subscribing. */
-    val chat: URI,
+    override val chat: URI,
     val request: ChatInputRequest,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SessionInputRequest {
@@ -2363,9 +2415,9 @@ data class SessionChatInputRequest(
 @Serializable(SessionToolConfirmationRequest.Companion::class)
 data class SessionToolConfirmationRequest(
     /** An opaque key, unique in `SessionState.inputNeeded`. */
-    val id: String,
+    override val id: String,
     /** The chat that is waiting. A client can dispatch to it without subscribing. */
-    val chat: URI,
+    override val chat: URI,
     val turnId: String,
     val toolCall: ToolCallConfirmationState,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -2403,9 +2455,9 @@ data class SessionToolConfirmationRequest(
 @Serializable(SessionToolClientExecutionRequest.Companion::class)
 data class SessionToolClientExecutionRequest(
     /** An opaque key, unique in `SessionState.inputNeeded`. */
-    val id: String,
+    override val id: String,
     /** The chat that is waiting. A client can dispatch to it without subscribing. */
-    val chat: URI,
+    override val chat: URI,
     val turnId: String,
     /** The client that has to run the tool. */
     val clientId: String,
@@ -2444,9 +2496,9 @@ data class SessionToolClientExecutionRequest(
 @Serializable(SessionToolAuthenticationRequest.Companion::class)
 data class SessionToolAuthenticationRequest(
     /** An opaque key, unique in `SessionState.inputNeeded`. */
-    val id: String,
+    override val id: String,
     /** The chat that is waiting. A client can dispatch to it without subscribing. */
-    val chat: URI,
+    override val chat: URI,
     val turnId: String,
     val toolCall: ToolCallAuthRequiredState,
     val extraFields: Map<String, JsonElement> = emptyMap(),
@@ -2480,11 +2532,19 @@ data class SessionToolAuthenticationRequest(
 /** Something a chat is waiting for, copied to its session with all that a client needs to answer. */
 @Serializable(SessionInputRequest.Companion::class)
 sealed interface SessionInputRequest : WireValue {
+    val id: String?
+
+    val chat: URI?
+
     val kind: SessionInputRequestKind
 
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : SessionInputRequest {
+        override val id: String? get() = Read.string.readOrNull(raw["id"])
+
+        override val chat: URI? get() = Read.string.readOrNull(raw["chat"])
+
         override val kind: SessionInputRequestKind get() = SessionInputRequestKind.readDocument(raw["kind"] ?: JsonNull)
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
@@ -3012,9 +3072,9 @@ data class SessionOriginKind(val value: String) : WireValue {
 @Serializable(AutomationSessionOrigin.Companion::class)
 data class AutomationSessionOrigin(
     /** The `AutomationEntry.resource` behind the run. */
-    val automation: URI,
+    override val automation: URI,
     /** The run's channel. */
-    val run: URI,
+    override val run: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SessionOrigin {
     override val kind: SessionOriginKind get() = SessionOriginKind.AUTOMATION
@@ -3044,10 +3104,18 @@ data class AutomationSessionOrigin(
 sealed interface SessionOrigin : WireValue {
     val kind: SessionOriginKind
 
+    val automation: URI?
+
+    val run: URI?
+
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : SessionOrigin {
         override val kind: SessionOriginKind get() = SessionOriginKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override val automation: URI? get() = Read.string.readOrNull(raw["automation"])
+
+        override val run: URI? get() = Read.string.readOrNull(raw["run"])
 
         override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
