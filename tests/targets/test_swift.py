@@ -28,6 +28,7 @@ def test_every_type_that_the_runtime_names_is_reserved(render):
     runtime = "".join(text for path, text in files.items() if "/Runtime/" in path)
     code = re.sub(r'//.*|"(?:\\.|[^"\\])*"', "", runtime)
     local = {"T", "Key", "Value", "Wrapped", "Params", "Response", "Choice", "Outcome"}
+    local |= {"Inner", "Keyed", "Place", "Unkeyed"}
     assert set(re.findall(r"(?<![\w.])[A-Z]\w*", code)) - RESERVED_TYPES == local
 
 

@@ -16,7 +16,8 @@ from ahpgen.targets.swift.unions import Union
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(SWIFT, protocol)
     names = Names(protocol, options.package)
-    templates, sources = Templates("swift", options), f"Sources/{names.module}"
+    templates = Templates("swift", options)
+    sources = f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
     runtime = templates.runtime(f"// {HEADER}\n\n", secret_tables(protocol, SWIFT.literal))
     files |= {f"{sources}/Runtime/{path}": text for path, text in runtime.items()}

@@ -17,9 +17,13 @@ _FORMS = {
 
 
 class Property:
-    def __init__(self, name: str, method: str, type_: str) -> None:
+    def __init__(self, name: str, method: str, type_: str, start: str | None = None) -> None:
+        """`start` is the value that it has unless the caller gives one."""
         form, default = _FORMS[method]
-        self.name, self.declaration = name, f"public var {name}: {form.format(type_)}"
+        if start is not None:
+            default = f" = .value({start})" if method == "threeState" else f" = {start}"
+        self.name = name
+        self.declaration = f"public var {name}: {form.format(type_)}"
         self.parameter = f"{name}: {form.format(type_)}{default}"
         self.read = self.write = self.doc = ""
         self.masked = ""
@@ -31,7 +35,8 @@ class Struct(View):
         super().__init__(struct, names)
         tags = [_field(struct, each, names) for each in struct.tags]
         self.stored = [_field(struct, each, names) for each in struct.stored]
-        self.kind, self.fields = "struct", tags + self.stored
+        self.kind = "struct"
+        self.fields = tags + self.stored
         self.parameters = listed([each.parameter for each in self.stored])
         is_typed = struct.extra is not ir.Primitive.ANY
         self.has_secrets = is_typed or any(each.masked for each in self.stored)
@@ -39,13 +44,21 @@ class Struct(View):
         self.extras_rule = names.rule(struct.extra) or ""
 
 
+def is_three_state(field: ir.Field) -> bool:
+    return field.presence is ir.Presence.THREE_STATE and not field.forbidden
+
+
 def _field(owner: ir.Struct, field: ir.Field, names: Names) -> Property:
-    name, key, type_ = names.fields(owner.name)[field.name], syntax.string(field.name), field.type
+    name = names.fields(owner.name)[field.name]
+    key = syntax.string(field.name)
+    type_ = field.type
     method = "required" if field.required else "optional"
-    if field.presence is ir.Presence.THREE_STATE and not field.forbidden:
-        resolved = names.protocol.resolve(type_)
-        method, type_ = "threeState", resolved.inner if isinstance(resolved, ir.Nullable) else type_
-    made = Property(name, method, names.spell(type_))
+    if is_three_state(field):
+        method = "threeState"
+        if isinstance(resolved := names.protocol.resolve(type_), ir.Nullable):
+            type_ = resolved.inner
+    start = _tag_as(type_, field.implied_tag, names) if field.implied_tag else None
+    made = Property(name, method, names.spell(type_), start)
     made.doc = names.doc(field, INDENT)
     if field.sensitive:
         made.masked = '"***"'
@@ -55,7 +68,8 @@ def _field(owner: ir.Struct, field: ir.Field, names: Names) -> Property:
         value = f".{member}" if (member := names.member(fixed)) else syntax.scalar(fixed.value)
         made.declaration += f" {{ {value} }}"
         made.write = f"fields.fixed({key}, {syntax.json(fixed.value)})"
-        made.parameter, made.read = "", f"try {made.write}"
+        made.parameter = ""
+        made.read = f"try {made.write}"
         return made
     if names.recursion.needs_indirection(owner.name, type_):
         made.declaration = f"@Indirect {made.declaration}"
@@ -65,12 +79,25 @@ def _field(owner: ir.Struct, field: ir.Field, names: Names) -> Property:
     return made
 
 
+def _tag_as(type_: ir.Type, tag: ir.Literal, names: Names) -> str:
+    """An implied tag as a value of its field's type."""
+    if isinstance(type_, ir.Nullable):
+        return _tag_as(type_.inner, tag, names)
+    if isinstance(type_, ir.Ref) and isinstance(
+        alias := names.protocol.types[type_.name], ir.Alias
+    ):
+        value = _tag_as(alias.type, tag, names)
+        return f"{names.types[alias.name]}({value})" if names.is_wrapper(alias) else value
+    return f"{names.types[tag.enum]}.{names.member(tag)}" if tag.enum else syntax.scalar(tag.value)
+
+
 class Enum(View):
     def __init__(self, enum: ir.Enum, names: Names) -> None:
         super().__init__(enum, names)
         self.members = [*names.member_rows(enum)]
         self.known = listed([f".{each.name}" for each in self.members if not each.same_as])
-        self.kind, self.raw_type = "flags", "UInt64"
+        self.kind = "flags"
+        self.raw_type = "UInt64"
         if not isinstance(enum, ir.Bitset):
             self.raw_type = "String" if isinstance(enum, ir.StringEnum) else "Int64"
             # Swift gives no raw type to an enum without cases.
@@ -79,18 +106,19 @@ class Enum(View):
 
 
 class Alias(View):
-    """A `typealias` can neither contain itself nor check more than the type that it names."""
-
     def __init__(self, alias: ir.Alias, names: Names) -> None:
         super().__init__(alias, names)
-        is_wrapped = names.rule(alias.type) or alias.name in names.recursion.aliases
-        self.kind, self.type = "wrapper" if is_wrapped else "alias", names.spell(alias.type)
+        self.kind = "wrapper" if names.is_wrapper(alias) else "alias"
+        self.type = names.spell(alias.type)
         self.read_arguments = names.with_rule("json", alias.type)
 
 
 class Tuple:
     def __init__(self, shape: ir.TupleOf, name: str, names: Names) -> None:
-        self.kind, self.name, self.fields, values = "tuple", name, [], []
+        self.kind = "tuple"
+        self.name = name
+        self.fields = []
+        values = []
         for index, (role, type_) in enumerate(tuple_parts(shape)):
             label = "rest" if role == "rest" else f"item{index}"
             self.fields.append(item := Property(label, role, names.spell(type_)))

@@ -24,13 +24,20 @@ RESERVED_TYPES = frozenset(
     KeyValuePairs Mirror Never ObjectIdentifier OptionSet Optional RandomAccessCollection Range
     RawRepresentable RawValue Result Sendable Sequence Set SingleValueDecodingContainer
     SingleValueEncodingContainer String Task UInt16 UInt64 UInt8 UTF16 UTF8 Unicode Void
+    BinaryFloatingPoint CodingUserInfoKey ExpressibleByNilLiteral FixedWidthInteger Int8 Int16 UInt
+    UInt32 KeyedDecodingContainer KeyedDecodingContainerProtocol KeyedEncodingContainer
+    KeyedEncodingContainerProtocol UnkeyedDecodingContainer UnkeyedEncodingContainer
+    ISO8601DateFormatter WireDateFormat WireDecoder WireDictionary WireEncoder WireKeyFormat
     Bundle Data Date Decimal JSONDecoder JSONEncoder LocalizedError Notification URL UUID
     ExactString FieldReader FieldWriter Indirect ItemReader JSONNever JSONNull JSONNumber JSONObject
     JSONParser JSONPrinter JSONValue PathStep ThreeState WireActions WireCommand WireConstants
     WireEnum WireError WireErrors WireFlags WireJSON WireModel WireNotification WireRule WireValue
     """.split()  # noqa: SIM905
 )
-_FILES = "JSONPrinting JSONText JSONValue WireJSON WireReader WireValue Tables Tuples main"
+_FILES = """
+    JSONPrinting JSONText JSONValue WireDecoder WireEncoder WireJSON WireReader WireValue
+    Tables Tuples main
+"""
 _ENUM_MEMBERS = "rawValue knownValues isKnown allCases declares"
 
 
@@ -121,6 +128,10 @@ class Names(Symbols):
                 return None
             case _:
                 assert_never(type_)
+
+    def is_wrapper(self, alias: ir.Alias) -> bool:
+        """A `typealias` can neither contain itself nor check more than the type that it names."""
+        return bool(self.rule(alias.type)) or alias.name in self.recursion.aliases
 
     def with_rule(self, argument: str, type_: Type) -> str:
         return f"{argument}, {rule}" if (rule := self.rule(type_)) else argument

@@ -64,7 +64,7 @@ def json(value: Json) -> str:
     if isinstance(value, dict):
         entries = ", ".join(f"{string(key)}: {json(item)}" for key, item in value.items())
         return f".object([{entries or ':'}])"
-    is_literal = scalar_type(value) != "JSONNumber"
+    is_literal = primitive_of(value) is not Primitive.NUMBER
     return scalar(value) if is_literal else f"JSONValue.number({scalar(value)})"
 
 

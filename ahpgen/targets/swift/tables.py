@@ -19,7 +19,8 @@ def namespaces(names: Names) -> list[Namespace]:
     def facts(found: Iterable[Lookup]) -> list[Entry]:
         return [_lookup(_NAMES.get(it.name) or camel_case(it.name), it, names) for it in found]
 
-    protocol, maps = names.protocol, [_methods(each, names) for each in names.method_tables]
+    protocol = names.protocol
+    maps = [_methods(each, names) for each in names.method_tables]
     constants = [_constant(each, names) for each in protocol.constants]
     groups = (
         ("WireConstants", "The protocol's constants.", constants),

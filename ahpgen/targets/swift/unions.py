@@ -1,28 +1,46 @@
 """The view of a union: an enum with a case for each member, and the code that picks one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.language import bracketed, hanging
+from ahpgen.backend.language import bracketed, hanging, primitive_of
+from ahpgen.backend.shared_fields import shared_fields
 from ahpgen.backend.unions import text_tag
 from ahpgen.backend.views import Cases, Router, View
 from ahpgen.ir import Kind
+from ahpgen.targets.swift.models import is_three_state
 from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import INDENT, json, string
 
-_PATTERNS = {kind: f".{kind.value}" for kind in Kind} | {Kind.BOOLEAN: ".bool"}
+_PATTERNS = {kind: f".{kind.value}" for kind in Kind}
+_PATTERNS |= {Kind.BOOLEAN: ".bool", Kind.STRING: ".string, .utf16"}
 _ARTICLES = {Kind.NULL: "", Kind.ARRAY: "an ", Kind.OBJECT: "an "}
 _UNKNOWN_DOC = "    /// An object of a kind that this version of the protocol does not know.\n"
 _READ_UNKNOWN = "return try Self.unknown(reader.read(json))"
 
 
 class Case(NamedTuple):
+    name: str
     declaration: str
     pattern: str
     json: str
     read: str = ""
     doc: str = ""
+
+
+class Shared(NamedTuple):
+    """A property that reads a field from whichever member the union holds."""
+
+    name: str
+    type: str
+    arms: list[tuple[str, str]]
+    """The pattern of each case, and the field's value in it."""
+
+
+_UNKNOWN = Case(
+    "unknown", "unknown(JSONObject)", ".unknown(let raw)", "raw._json", "", _UNKNOWN_DOC
+)
 
 
 class Union(View, Router):
@@ -31,24 +49,43 @@ class Union(View, Router):
         labelled = zip(union.members, names.variants(union), strict=True)
         self._cases = {member: _case(member, label, names) for member, label in labelled}
         self.picks = {member: f"return {case.read}" for member, case in self._cases.items()}
-        unknown = Case("unknown(JSONObject)", ".unknown(let raw)", "raw._json", doc=_UNKNOWN_DOC)
-        self.kind, self.cases = "union", [*self._cases.values(), *[unknown] * union.open]
-        self.has_payloads = any("(" in each.declaration for each in self.cases)
+        self.kind = "union"
+        self.cases = [*self._cases.values()]
+        if union.open:
+            self.cases.append(_UNKNOWN)
+        self.has_payloads = union.open or not all(map(_is_constant, union.members))
         self.tag = None if (key := text_tag(union)) is None else string(key)
+        self.shared = [*self._shared(union, names)]
         routes = self.routes(union)
         expected = " or ".join(_ARTICLES.get(kind, "a ") + kind for kind in routes) or "no value"
-        refuse = f'throw reader.mismatch("{expected}", json)' * (len(routes) < len(Kind))
+        refuse = f'throw reader.mismatch("{expected}", json)' if len(routes) < len(Kind) else ""
         cases = [(_PATTERNS[kind], body) for kind, body in routes.items()]
         self.dispatch = _switch("json", cases, refuse).split("\n")
+
+    def _shared(self, union: ir.Union, names: Names) -> Iterator[Shared]:
+        taken = {"tag"} if self.tag else set()
+        taken.update(each.name for each in self.cases)
+        for field in shared_fields(names.protocol, union):
+            arms = []
+            for case, (struct, own) in zip(self._cases.values(), field.owners, strict=True):
+                value = f"value.{names.fields(struct.name)[field.key]}"
+                arms.append((case.pattern, f"{value}.value" if is_three_state(own) else value))
+            if union.open:
+                arms.append((_UNKNOWN.pattern, f"raw.field({string(field.key)})"))
+            name = names.fields(field.owners[0][0].name)[field.key]
+            while name in taken:
+                name = name.strip("`") + "Field"
+            taken.add(name)
+            type_ = ir.Nullable(field.type) if field.may_lack else field.type
+            yield Shared(name, names.spell(type_), arms)
 
     def best_fit(self, members: Sequence[ir.Type]) -> str:
         candidates = [f"{{ {self._cases[member].read} }}" for member in members]
         return bracketed("return try reader.bestFit([", candidates, "])", 0, INDENT)
 
     def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
-        key, arms = string(switch.key), [(json(tag), body) for tag, body in cases]
-        # A bare `.number(…)` would be read as a pattern to take apart, not a value to compare.
-        arms = [("let tag where tag == " * tag.endswith(")") + tag, body) for tag, body in arms]
+        key = string(switch.key)
+        arms = [(_tag_pattern(tag), body) for tag, body in cases]
         if kinds := ", ".join(_PATTERNS[kind] for kind in switch.unknown_kinds):
             arms.append((kinds, _READ_UNKNOWN))
         refuse = f"throw reader.badTag(json, {key})"
@@ -63,13 +100,24 @@ class Union(View, Router):
         return _switch(subject, [("[]", _READ_UNKNOWN), *arms], several)
 
 
+def _tag_pattern(tag: ir.Scalar) -> str:
+    # A bare `.number(…)` would be read as a pattern to take apart, not a value to compare.
+    is_long_number = primitive_of(tag) is ir.Primitive.NUMBER
+    return f"let tag where tag == {json(tag)}" if is_long_number else json(tag)
+
+
+def _is_constant(member: ir.Type) -> bool:
+    return isinstance(member, ir.Literal) or member is ir.Primitive.NULL
+
+
 def _case(member: ir.Type, name: str, names: Names) -> Case:
-    if isinstance(member, ir.Literal) or member is ir.Primitive.NULL:
+    if _is_constant(member):
         only = json(member.value if isinstance(member, ir.Literal) else None)
         read = f"try reader.read(json, exactly: {only}, as: Self.{name})"
-        return Case(name, f".{name}", only, read)
+        return Case(name, name, f".{name}", only, read)
     read = f"try Self.{name}(reader.read({names.with_rule('json', member)}))"
-    return Case(f"{name}({names.spell(member)})", f".{name}(let value)", "value._json", read)
+    declaration = f"{name}({names.spell(member)})"
+    return Case(name, declaration, f".{name}(let value)", "value._json", read)
 
 
 def _switch(subject: str, cases: Iterable[tuple[str, str]], default: str) -> str:

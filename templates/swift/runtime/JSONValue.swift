@@ -6,11 +6,61 @@ public enum JSONValue: WireModel {
     case string(String)
     case array([JSONValue])
     case object(JSONObject)
+    /// A string with half of a surrogate pair, which a `String` cannot hold.
+    case utf16([UInt16])
+
+    /// A model, or a type of your own, as raw JSON.
+    public init(encoding value: some Encodable) throws { self = try WireEncoder().json(of: value) }
+
+    /// Reads a model, or a type of your own, from this.
+    public func decode<T: Decodable>(as type: T.Type = T.self) throws -> T {
+        try WireDecoder().decode(type, from: self)
+    }
+
+    public var isNull: Bool {
+        guard case .null = self else { return false }
+        return true
+    }
+
+    public var boolValue: Bool? {
+        guard case .bool(let value) = self else { return nil }
+        return value
+    }
+
+    public var stringValue: String? {
+        guard case .string(let value) = self else { return nil }
+        return value
+    }
+
+    public var numberValue: JSONNumber? {
+        guard case .number(let value) = self else { return nil }
+        return value
+    }
+
+    public var arrayValue: [JSONValue]? {
+        guard case .array(let items) = self else { return nil }
+        return items
+    }
+
+    public var objectValue: JSONObject? {
+        guard case .object(let object) = self else { return nil }
+        return object
+    }
+
+    /// The number, if it is whole and fits.
+    public var intValue: Int? { numberValue?.exactly() }
+    /// The number, if it is whole and fits.
+    public var int64Value: Int64? { numberValue?.int64Value }
+    /// The nearest `Double`, if this is a number.
+    public var doubleValue: Double? { numberValue?.doubleValue }
 
     /// The value for a key, if this is an object that has it.
-    public subscript(key: String) -> JSONValue? {
-        guard case .object(let object) = self else { return nil }
-        return object[key]
+    public subscript(key: String) -> JSONValue? { objectValue?[key] }
+
+    /// The item at an index, if this is an array that has it.
+    public subscript(index: Int) -> JSONValue? {
+        guard let items = arrayValue, items.indices.contains(index) else { return .none }
+        return items[index]
     }
 
     public static func == (left: JSONValue, right: JSONValue) -> Bool {
@@ -21,6 +71,7 @@ public enum JSONValue: WireModel {
         case (.string(let left), .string(let right)): return left.isExactly(right)
         case (.array(let left), .array(let right)): return left == right
         case (.object(let left), .object(let right)): return left == right
+        case (.utf16(let left), .utf16(let right)): return left == right
         default: return false
         }
     }
@@ -33,6 +84,7 @@ public enum JSONValue: WireModel {
         case .string(let value): hasher.combine(value)
         case .array(let value): hasher.combine(value)
         case .object(let value): hasher.combine(value)
+        case .utf16(let value): hasher.combine(value)
         }
     }
 
@@ -42,8 +94,9 @@ public enum JSONValue: WireModel {
 
 extension JSONValue: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral,
     ExpressibleByFloatLiteral, ExpressibleByStringLiteral, ExpressibleByArrayLiteral,
-    ExpressibleByDictionaryLiteral
+    ExpressibleByDictionaryLiteral, ExpressibleByNilLiteral
 {
+    public init(nilLiteral: ()) { self = .null }
     public init(booleanLiteral value: Bool) { self = .bool(value) }
     public init(integerLiteral value: Int64) { self = .number(JSONNumber(value)) }
     public init(floatLiteral value: Double) { self = .number(JSONNumber(value)) }
@@ -60,6 +113,8 @@ public struct JSONObject: WireModel, RandomAccessCollection, ExpressibleByDictio
     private var entries: [(key: String, value: JSONValue)] = []
     /// Empty while the object is small enough to search.
     private var positions: [ExactString: Int] = [:]
+    /// The entries whose key has half of a surrogate pair. Code cannot name them, but they are kept.
+    var utf16Keys: [[UInt16]: JSONValue] = [:]
 
     public init() {}
 
@@ -101,7 +156,8 @@ public struct JSONObject: WireModel, RandomAccessCollection, ExpressibleByDictio
     }
 
     public static func == (left: JSONObject, right: JSONObject) -> Bool {
-        left.count == right.count && left.allSatisfy { right[$0.key] == $0.value }
+        left.count == right.count && left.utf16Keys == right.utf16Keys
+            && left.allSatisfy { right[$0.key] == $0.value }
     }
 
     public func hash(into hasher: inout Hasher) {
@@ -134,10 +190,12 @@ public struct JSONNumber: WireModel, ExpressibleByIntegerLiteral, ExpressibleByF
     public var doubleValue: Double { Double(description) ?? .nan }
 
     /// The number, if it is whole and fits.
-    public var int64Value: Int64? {
-        if let value = Int64(description) { return value }
-        guard let (digits, exponent) = scientific, (0...18).contains(exponent) else { return nil }
-        return Int64(digits + String(repeating: "0", count: exponent))
+    public var int64Value: Int64? { exactly() }
+
+    func exactly<T: FixedWidthInteger>() -> T? {
+        if let value = T(description) { return value }
+        guard let (digits, exponent) = scientific, (0...19).contains(exponent) else { return nil }
+        return T(digits + String(repeating: "0", count: exponent))
     }
 
     var isFinite: Bool { description.last?.isNumber ?? false }

@@ -30,6 +30,23 @@ public enum WireJSON {
     public static func value(of value: some WireValue) -> JSONValue { value._json }
 }
 
+// The same for a type of your own that has models in it. These throw what any coder does.
+extension WireJSON {
+    public static func decode<T: Decodable>(_ type: T.Type, from data: Data) throws -> T {
+        try WireDecoder().decode(type, from: data)
+    }
+
+    public static func decode<T: Decodable>(_ type: T.Type, from text: String) throws -> T {
+        try WireDecoder().decode(type, from: Data(text.utf8))
+    }
+
+    public static func encode(_ value: some Encodable) throws -> Data { try WireEncoder().encode(value) }
+
+    public static func text(of value: some Encodable) throws -> String {
+        String(decoding: try WireEncoder().encode(value), as: UTF8.self)
+    }
+}
+
 extension WireError: LocalizedError {
     public var errorDescription: String? { description }
 }
@@ -89,7 +106,7 @@ extension PathStep: CodingKey {
     }
 }
 
-private func asDecodingError<T>(under base: [any CodingKey] = [], _ body: () throws -> T) throws -> T {
+func asDecodingError<T>(under base: [any CodingKey] = [], _ body: () throws -> T) throws -> T {
     do {
         return try body()
     } catch let error as WireError {
@@ -100,7 +117,7 @@ private func asDecodingError<T>(under base: [any CodingKey] = [], _ body: () thr
 }
 
 private func decodeThroughJSON<T: WireValue>(_ decoder: any Decoder) throws -> T {
-    let json = try JSONValue(reading: decoder)
+    let json = try (decoder as? WireDecoder.Place)?.json ?? JSONValue(reading: decoder)
     return try asDecodingError(under: decoder.codingPath) { try WireJSON.decode(T.self, from: json) }
 }
 
@@ -118,15 +135,16 @@ extension JSONValue {
             self = .bool(flag)
         } else if (try? decoder.unkeyedContainer()) != nil {
             self = .array(try single.decode([JSONValue].self))
-        } else if (try? decoder.container(keyedBy: PathStep.self)) != nil {
+        } else if let nearest = try? single.decode(Double.self) {
+            self = .number(try JSONNumber(reading: single, nearest: nearest))
+        } else {
             // A dictionary is exempt from `keyDecodingStrategy`, which would rename keys.
             self = try single.decode([String: JSONValue].self)._json
-        } else {
-            self = .number(try JSONNumber(reading: single))
         }
     }
 
     fileprivate func write(to encoder: any Encoder) throws {
+        if let place = encoder as? WireEncoder.Place { return place.write(self) }
         try WireError.checkDepth(encoder.codingPath.map(PathStep.init(codingKey:)), limit: 64)
         var single = encoder.singleValueContainer()
         switch self {
@@ -135,10 +153,11 @@ extension JSONValue {
         case .string(let value): try single.encode(value)
         case .array(let items): try single.encode(items)
         case .number(let number): try number.write(to: &single)
+        case .utf16: throw unencodable(self, single, "an Encoder cannot write half of a surrogate pair")
         case .object(let object):
             let entries = Dictionary(object.map { ($0.key, $0.value) }) { first, _ in first }
-            guard entries.count == object.count else {
-                throw unencodable(self, single, "an Encoder would merge two of these keys")
+            guard entries.count == object.count, object.utf16Keys.isEmpty else {
+                throw unencodable(self, single, "an Encoder would merge or drop some of these keys")
             }
             try single.encode(entries)
         }
@@ -146,12 +165,11 @@ extension JSONValue {
 }
 
 extension JSONNumber {
-    fileprivate init(reading container: any SingleValueDecodingContainer) throws {
-        let nearest = try container.decode(Double.self)
+    fileprivate init(reading container: any SingleValueDecodingContainer, nearest: Double) throws {
         // `Decimal` has 38 digits. Past them, nothing shows whether an integer was rounded.
         guard abs(nearest) < 1e38 else {
             throw DecodingError.dataCorruptedError(
-                in: container, debugDescription: "a Decoder could round this number: use WireJSON")
+                in: container, debugDescription: "a Decoder could round this number: use WireDecoder")
         }
         if let decimal = try? container.decode(Decimal.self), decimal.isFinite {
             self.init(text: decimal.description)

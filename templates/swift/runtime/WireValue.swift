@@ -131,6 +131,7 @@ public struct WireNotification<Params: WireValue>: Sendable {
 
 extension String: WireValue {
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        if case .utf16 = json { throw reader.refusal("a String cannot hold half of a surrogate pair") }
         guard case .string(let value) = json else { throw reader.mismatch("a string", json) }
         return value
     }
@@ -179,7 +180,9 @@ extension Array: WireValue where Element: WireValue {
 extension Dictionary: WireValue where Key == String, Value: WireValue {
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         var entries: Self = [:]
-        for (key, item) in try JSONObject._decode(json, reader) {
+        let object = try JSONObject._decode(json, reader)
+        guard object.utf16Keys.isEmpty else { throw reader.refusal("a key has half of a surrogate pair") }
+        for (key, item) in object {
             let value: Value = try reader.read(item, at: PathStep(key))
             guard case .none = entries.updateValue(value, forKey: key) else {
                 throw reader.refusal("a Dictionary would merge this key with another", at: key)

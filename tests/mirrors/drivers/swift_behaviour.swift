@@ -38,6 +38,7 @@ private func checkExactText() throws {
         "[1.0,-0,1E400,0.10000000000000000000000000000000000000000001,\(String(repeating: "7", count: 90))]",
         "{\"\u{e9}\":1,\"e\u{301}\":2,\"K\":3,\"\u{212a}\":4}",
         "{\(padding)\"\u{e9}\":1,\"e\u{301}\":2}",
+        #"["\ud800","\ud800A\udc00",{"a":1,"\udc00":"\ud800\ud800"}]"#,
         "\"\u{feff}\\u0000\\\"\\\\\u{1f600}\"",
     ] {
         let bytes = Data(text.utf8)
@@ -77,7 +78,7 @@ private func checkCodable() throws {
 
 private func checkBadText() {
     let texts = ["", "[1,]", "{\"a\":1,}", "01", "1.", "-", "+1", "NaN", "tru", "1 2", "\"a", "\"\n\""]
-    for text in texts + [#""\x""#, #""\u12""#, #""\ud800""#, #""\ud800\u0041""#, #""\udc00""#, "1\0"] {
+    for text in texts + [#""\x""#, #""\u12""#, #""\ud800\u12""#, "1\0"] {
         expect(refusal { try JSON.decode(Raw.self, from: text) }.contains(" at byte "), true)
     }
     expect(

@@ -26,6 +26,7 @@ switch CommandLine.arguments.dropFirst().first {
 case "example": try example()
 case "behaviour": try checkBehaviour()
 case "user": try checkUser()
+case "own types": try checkOwnTypes()
 default:
     while let line = readLine() {
         let parts = line.split(separator: "\\t", maxSplits: 2)
@@ -66,12 +67,14 @@ def build(suites, folder):
     for name, text in programs.items():
         (folder / name).write_text(text, encoding="utf-8")
     sources = [folder / name for name in programs]
-    sources += [shutil.copy(DRIVERS / f"swift_{n}.swift", folder) for n in ("behaviour", "user")]
+    for name in ("behaviour", "own_types", "user"):
+        sources.append(shutil.copy(DRIVERS / f"swift_{name}.swift", folder))
     run(*enter, *SWIFTC, "-I", folder, *sources, *objects, "-o", folder / "driver")
     command = [*enter, folder / "driver"]
     assert run(*command, "example") == printed
     run(*command, "behaviour")
     run(*command, "user")
+    run(*command, "own types")
     return command
 
 
@@ -80,7 +83,7 @@ def _compile(enter, index, suite, folder):
     names = Names(suite.protocol, suite.package)
     sources = write_mirror("swift", suite, folder / suite.package) / "Sources"
     shutil.copy(DRIVERS / "swift_suite.swift", sources)
-    (sources / "swift_types.swift").write_text(_type_table(index, names), encoding="utf-8")
+    (sources / "swift_types.swift").write_text(_type_table(index, suite, names), encoding="utf-8")
     stem = folder / names.module
     options = ["-parse-as-library", "-module-name", names.module, "-c", "-o", f"{stem}.o"]
     options += ["-emit-module-path", f"{stem}.swiftmodule"]
@@ -88,15 +91,16 @@ def _compile(enter, index, suite, folder):
     return Path(f"{stem}.o")
 
 
-def _type_table(index, names):
+def _type_table(index, suite, names):
+    answer = "everyRoute" if suite.package == "exact" else "answer"
     lines = [f"public func runSuite{index}(_ type: Int, _ text: String) -> String {{"]
     lines.append("switch type {")
     for position, each in enumerate(names.protocol.types.values()):
         cases = Union(each, names).cases[: len(each.members)] if type(each) is ir.Union else []
-        labels = (case.declaration.partition("(")[0].strip("`") for case in cases)
+        labels = (case.name.strip("`") for case in cases)
         variants = {label: number for number, label in enumerate(labels)}
         table = json.dumps(variants, ensure_ascii=False)[1:-1] or ":"
-        lines.append(f"case {position}: answer({names.types[each.name]}.self, text, [{table}])")
+        lines.append(f"case {position}: {answer}({names.types[each.name]}.self, text, [{table}])")
     return "\n".join([*lines, "default: fatalError()", "}}\n"])
 
 

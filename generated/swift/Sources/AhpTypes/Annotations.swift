@@ -203,9 +203,18 @@ public indirect enum AnnotationsAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .annotationsSetAction(let value): return value.type
+        case .annotationsUpdatedAction(let value): return value.type
+        case .annotationsRemovedAction(let value): return value.type
+        case .annotationsEntrySetAction(let value): return value.type
+        case .annotationsEntryRemovedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -217,7 +226,7 @@ public indirect enum AnnotationsAction: WireModel {
             case "annotations/removed": return try Self.annotationsRemovedAction(reader.read(json))
             case "annotations/entrySet": return try Self.annotationsEntrySetAction(reader.read(json))
             case "annotations/entryRemoved": return try Self.annotationsEntryRemovedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

@@ -234,9 +234,17 @@ public indirect enum AutomationAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .automationCreateRequestedAction(let value): return value.type
+        case .automationUpdateRequestedAction(let value): return value.type
+        case .automationSetAction(let value): return value.type
+        case .automationRemovedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -247,7 +255,7 @@ public indirect enum AutomationAction: WireModel {
             case "automation/updateRequested": return try Self.automationUpdateRequestedAction(reader.read(json))
             case "automation/set": return try Self.automationSetAction(reader.read(json))
             case "automation/removed": return try Self.automationRemovedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -586,9 +594,14 @@ public indirect enum AutomationDisableCondition: WireModel {
     case automationAfterDateCondition(AutomationAfterDateCondition)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: AutomationDisableConditionKind {
+        switch self {
+        case .automationAfterRunsCondition(let value): return value.kind
+        case .automationAfterDateCondition(let value): return value.kind
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -720,9 +733,16 @@ public indirect enum AutomationTarget: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: AutomationTargetKind? {
+        switch self {
+        case .automationNewSessionTarget(let value): return value.kind
+        case .automationPreviousSessionTarget(let value): return value.kind
+        case .automationChatTarget(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -732,7 +752,7 @@ public indirect enum AutomationTarget: WireModel {
             case "newSession": return try Self.automationNewSessionTarget(reader.read(json))
             case "previousSession": return try Self.automationPreviousSessionTarget(reader.read(json))
             case "chat": return try Self.automationChatTarget(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -1300,9 +1320,24 @@ public indirect enum AutomationTrigger: WireModel {
     case automationOneTimeTrigger(AutomationOneTimeTrigger)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String {
+        switch self {
+        case .automationScheduleTrigger(let value): return value.id
+        case .automationEventTrigger(let value): return value.id
+        case .automationOneTimeTrigger(let value): return value.id
+        }
+    }
+
+    /// The `kind` of whichever member this is.
+    public var kind: AutomationTriggerKind {
+        switch self {
+        case .automationScheduleTrigger(let value): return value.kind
+        case .automationEventTrigger(let value): return value.kind
+        case .automationOneTimeTrigger(let value): return value.kind
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

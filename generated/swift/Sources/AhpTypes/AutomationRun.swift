@@ -169,9 +169,18 @@ public indirect enum AutomationRunAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .automationRunLifecycleChangedAction(let value): return value.type
+        case .automationRunSessionSetAction(let value): return value.type
+        case .automationRunSessionRemovedAction(let value): return value.type
+        case .automationRunPrimarySessionChangedAction(let value): return value.type
+        case .automationRunCancelRequestedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -183,7 +192,7 @@ public indirect enum AutomationRunAction: WireModel {
             case "automationRun/sessionRemoved": return try Self.automationRunSessionRemovedAction(reader.read(json))
             case "automationRun/primarySessionChanged": return try Self.automationRunPrimarySessionChangedAction(reader.read(json))
             case "automationRun/cancelRequested": return try Self.automationRunCancelRequestedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -461,9 +470,14 @@ public indirect enum AutomationRunOrigin: WireModel {
     case automationTriggeredRunOrigin(AutomationTriggeredRunOrigin)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: AutomationRunOriginKind {
+        switch self {
+        case .automationManualRunOrigin(let value): return value.kind
+        case .automationTriggeredRunOrigin(let value): return value.kind
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -713,9 +727,28 @@ public indirect enum AutomationRunLifecycle: WireModel {
     case automationCancelledRunLifecycle(AutomationCancelledRunLifecycle)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `createdAt` of whichever member this is.
+    public var createdAt: String {
+        switch self {
+        case .automationPendingRunLifecycle(let value): return value.createdAt
+        case .automationRunningRunLifecycle(let value): return value.createdAt
+        case .automationCompletedRunLifecycle(let value): return value.createdAt
+        case .automationFailedRunLifecycle(let value): return value.createdAt
+        case .automationCancelledRunLifecycle(let value): return value.createdAt
+        }
+    }
+
+    /// The `status` of whichever member this is.
+    public var status: AutomationRunStatus {
+        switch self {
+        case .automationPendingRunLifecycle(let value): return value.status
+        case .automationRunningRunLifecycle(let value): return value.status
+        case .automationCompletedRunLifecycle(let value): return value.status
+        case .automationFailedRunLifecycle(let value): return value.status
+        case .automationCancelledRunLifecycle(let value): return value.status
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

@@ -197,9 +197,30 @@ public indirect enum CanvasAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .canvasAvailabilityChangedAction(let value): return value.type
+        case .canvasTrustChangedAction(let value): return value.type
+        case .canvasIncarnationChangedAction(let value): return value.type
+        case .canvasTitleChangedAction(let value): return value.type
+        case .canvasIconChangedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
+    }
+
+    /// The `revision` of whichever member this is.
+    public var revision: Int64? {
+        switch self {
+        case .canvasAvailabilityChangedAction(let value): return value.revision
+        case .canvasTrustChangedAction(let value): return value.revision
+        case .canvasIncarnationChangedAction(let value): return value.revision
+        case .canvasTitleChangedAction(let value): return value.revision
+        case .canvasIconChangedAction(let value): return value.revision
+        case .unknown(let raw): return raw.field("revision")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -211,7 +232,7 @@ public indirect enum CanvasAction: WireModel {
             case "canvas/incarnationChanged": return try Self.canvasIncarnationChangedAction(reader.read(json))
             case "canvas/titleChanged": return try Self.canvasTitleChangedAction(reader.read(json))
             case "canvas/iconChanged": return try Self.canvasIconChangedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -842,9 +863,24 @@ public indirect enum CanvasSource: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: CanvasSourceKind? {
+        switch self {
+        case .canvasExtensionSource(let value): return value.kind
+        case .canvasPackageSource(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `version` of whichever member this is.
+    public var version: String? {
+        switch self {
+        case .canvasExtensionSource(let value): return value.version
+        case .canvasPackageSource(let value): return value.version
+        case .unknown(let raw): return raw.field("version")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -853,7 +889,7 @@ public indirect enum CanvasSource: WireModel {
             switch json.tag("kind") {
             case "extension": return try Self.canvasExtensionSource(reader.read(json))
             case "package": return try Self.canvasPackageSource(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -1071,9 +1107,16 @@ public indirect enum CanvasTrustState: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `status` of whichever member this is.
+    public var status: CanvasTrustStatus? {
+        switch self {
+        case .canvasTrustedState(let value): return value.status
+        case .canvasPendingTrustState(let value): return value.status
+        case .canvasBlockedTrustState(let value): return value.status
+        case .unknown(let raw): return raw.field("status")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1083,7 +1126,7 @@ public indirect enum CanvasTrustState: WireModel {
             case "trusted": return try Self.canvasTrustedState(reader.read(json))
             case "pending": return try Self.canvasPendingTrustState(reader.read(json))
             case "blocked": return try Self.canvasBlockedTrustState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "status")
             }
         default: throw reader.mismatch("an object", json)
@@ -1293,9 +1336,19 @@ public indirect enum CanvasAvailabilityState: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `status` of whichever member this is.
+    public var status: CanvasAvailabilityStatus? {
+        switch self {
+        case .canvasUnsupportedAvailabilityState(let value): return value.status
+        case .canvasNotLoadedAvailabilityState(let value): return value.status
+        case .canvasLoadingAvailabilityState(let value): return value.status
+        case .canvasEmptyAvailabilityState(let value): return value.status
+        case .canvasReadyAvailabilityState(let value): return value.status
+        case .canvasFailedAvailabilityState(let value): return value.status
+        case .unknown(let raw): return raw.field("status")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1308,7 +1361,7 @@ public indirect enum CanvasAvailabilityState: WireModel {
             case "empty": return try Self.canvasEmptyAvailabilityState(reader.read(json))
             case "ready": return try Self.canvasReadyAvailabilityState(reader.read(json))
             case "failed": return try Self.canvasFailedAvailabilityState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "status")
             }
         default: throw reader.mismatch("an object", json)

@@ -291,9 +291,21 @@ public indirect enum ChangesetAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .changesetStatusChangedAction(let value): return value.type
+        case .changesetFileSetAction(let value): return value.type
+        case .changesetFileRemovedAction(let value): return value.type
+        case .changesetFilesReviewChangedAction(let value): return value.type
+        case .changesetContentChangedAction(let value): return value.type
+        case .changesetOperationsChangedAction(let value): return value.type
+        case .changesetOperationStatusChangedAction(let value): return value.type
+        case .changesetClearedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -308,7 +320,7 @@ public indirect enum ChangesetAction: WireModel {
             case "changeset/operationsChanged": return try Self.changesetOperationsChangedAction(reader.read(json))
             case "changeset/operationStatusChanged": return try Self.changesetOperationStatusChangedAction(reader.read(json))
             case "changeset/cleared": return try Self.changesetClearedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -462,9 +474,33 @@ public indirect enum ChangesetOperationTarget: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChangesetOperationTargetKind? {
+        switch self {
+        case .resource(let value): return value.kind
+        case .range(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `resourceField` of whichever member this is.
+    public var resourceField: URI? {
+        switch self {
+        case .resource(let value): return value.resource
+        case .range(let value): return value.resource
+        case .unknown(let raw): return raw.field("resource")
+        }
+    }
+
+    /// The `nonce` of whichever member this is.
+    public var nonce: String? {
+        switch self {
+        case .resource(let value): return value.nonce
+        case .range(let value): return value.nonce
+        case .unknown(let raw): return raw.field("nonce")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -473,7 +509,7 @@ public indirect enum ChangesetOperationTarget: WireModel {
             switch json.tag("kind") {
             case "resource": return try Self.resource(reader.read(json))
             case "range": return try Self.range(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)

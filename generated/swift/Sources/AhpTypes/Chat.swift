@@ -1004,9 +1004,53 @@ public indirect enum ChatAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .chatToolCallStartAction(let value): return value.type
+        case .chatToolCallDeltaAction(let value): return value.type
+        case .chatToolCallReadyAction(let value): return value.type
+        case .chatToolCallApprovedAction(let value): return value.type
+        case .chatToolCallDeniedAction(let value): return value.type
+        case .chatToolCallCompleteAction(let value): return value.type
+        case .chatToolCallResultConfirmedAction(let value): return value.type
+        case .chatToolCallContentChangedAction(let value): return value.type
+        case .chatToolCallAuthRequiredAction(let value): return value.type
+        case .chatToolCallAuthResolvedAction(let value): return value.type
+        case .chatTurnStartedAction(let value): return value.type
+        case .chatResponsePartAction(let value): return value.type
+        case .chatDeltaAction(let value): return value.type
+        case .chatReasoningAction(let value): return value.type
+        case .chatUsageAction(let value): return value.type
+        case .chatTurnCompleteAction(let value): return value.type
+        case .chatTurnCancelledAction(let value): return value.type
+        case .chatErrorAction(let value): return value.type
+        case .chatTurnResumeAction(let value): return value.type
+        case .chatActivityChangedAction(let value): return value.type
+        case .chatWorkingDirectorySetAction(let value): return value.type
+        case .chatWorkingDirectoryRemovedAction(let value): return value.type
+        case .chatTruncatedAction(let value): return value.type
+        case .chatTurnsLoadedAction(let value): return value.type
+        case .chatPendingMessageSetAction(let value): return value.type
+        case .chatPendingMessageRemovedAction(let value): return value.type
+        case .chatQueuedMessagesReorderedAction(let value): return value.type
+        case .chatDraftChangedAction(let value): return value.type
+        case .chatInputRequestedAction(let value): return value.type
+        case .chatInputAnswerChangedAction(let value): return value.type
+        case .chatInputCompletedAction(let value): return value.type
+        case .chatIsReadChangedAction(let value): return value.type
+        case .chatIsArchivedChangedAction(let value): return value.type
+        case .chatMovableChangedAction(let value): return value.type
+        case .chatBackgroundWorkSetAction(let value): return value.type
+        case .chatBackgroundWorkRemovedAction(let value): return value.type
+        case .chatChangesetsChangedAction(let value): return value.type
+        case .chatCanvasesChangedAction(let value): return value.type
+        case .chatConfigChangedAction(let value): return value.type
+        case .chatMovedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1057,7 +1101,7 @@ public indirect enum ChatAction: WireModel {
             case "chat/canvasesChanged": return try Self.chatCanvasesChangedAction(reader.read(json))
             case "chat/configChanged": return try Self.chatConfigChangedAction(reader.read(json))
             case "chat/moved": return try Self.chatMovedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -1272,9 +1316,51 @@ public indirect enum BackgroundWork: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String? {
+        switch self {
+        case .backgroundShellWork(let value): return value.id
+        case .backgroundSubagentWork(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `label` of whichever member this is.
+    public var label: String? {
+        switch self {
+        case .backgroundShellWork(let value): return value.label
+        case .backgroundSubagentWork(let value): return value.label
+        case .unknown(let raw): return raw.field("label")
+        }
+    }
+
+    /// The `startedAt` of whichever member this is.
+    public var startedAt: String? {
+        switch self {
+        case .backgroundShellWork(let value): return value.startedAt
+        case .backgroundSubagentWork(let value): return value.startedAt
+        case .unknown(let raw): return raw.field("startedAt")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .backgroundShellWork(let value): return value.meta
+        case .backgroundSubagentWork(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `kind` of whichever member this is.
+    public var kind: BackgroundWorkKind? {
+        switch self {
+        case .backgroundShellWork(let value): return value.kind
+        case .backgroundSubagentWork(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1283,7 +1369,7 @@ public indirect enum BackgroundWork: WireModel {
             switch json.tag("kind") {
             case "shell": return try Self.backgroundShellWork(reader.read(json))
             case "subagent": return try Self.backgroundSubagentWork(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -1396,9 +1482,33 @@ public indirect enum ChatSource: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChatSourceKind? {
+        switch self {
+        case .forkChatSource(let value): return value.kind
+        case .sideChatSource(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `chat` of whichever member this is.
+    public var chat: URI? {
+        switch self {
+        case .forkChatSource(let value): return value.chat
+        case .sideChatSource(let value): return value.chat
+        case .unknown(let raw): return raw.field("chat")
+        }
+    }
+
+    /// The `turnId` of whichever member this is.
+    public var turnId: String? {
+        switch self {
+        case .forkChatSource(let value): return value.turnId
+        case .sideChatSource(let value): return value.turnId
+        case .unknown(let raw): return raw.field("turnId")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1407,7 +1517,7 @@ public indirect enum ChatSource: WireModel {
             switch json.tag("kind") {
             case "fork": return try Self.forkChatSource(reader.read(json))
             case "sideChat": return try Self.sideChatSource(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -1636,9 +1746,15 @@ public indirect enum ChatMoveDestination: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChatMoveDestinationKind? {
+        switch self {
+        case .chatMoveToSessionDestination(let value): return value.kind
+        case .chatMoveToNewSessionDestination(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1647,7 +1763,7 @@ public indirect enum ChatMoveDestination: WireModel {
             switch json.tag("kind") {
             case "session": return try Self.chatMoveToSessionDestination(reader.read(json))
             case "newSession": return try Self.chatMoveToNewSessionDestination(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -2220,9 +2336,66 @@ public indirect enum ChatInputQuestion: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String? {
+        switch self {
+        case .chatInputTextQuestion(let value): return value.id
+        case .chatInputNumberQuestion(let value): return value.id
+        case .chatInputBooleanQuestion(let value): return value.id
+        case .chatInputSingleSelectQuestion(let value): return value.id
+        case .chatInputMultiSelectQuestion(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `title` of whichever member this is.
+    public var title: String? {
+        switch self {
+        case .chatInputTextQuestion(let value): return value.title
+        case .chatInputNumberQuestion(let value): return value.title
+        case .chatInputBooleanQuestion(let value): return value.title
+        case .chatInputSingleSelectQuestion(let value): return value.title
+        case .chatInputMultiSelectQuestion(let value): return value.title
+        case .unknown(let raw): return raw.field("title")
+        }
+    }
+
+    /// The `message` of whichever member this is.
+    public var message: String? {
+        switch self {
+        case .chatInputTextQuestion(let value): return value.message
+        case .chatInputNumberQuestion(let value): return value.message
+        case .chatInputBooleanQuestion(let value): return value.message
+        case .chatInputSingleSelectQuestion(let value): return value.message
+        case .chatInputMultiSelectQuestion(let value): return value.message
+        case .unknown(let raw): return raw.field("message")
+        }
+    }
+
+    /// The `required` of whichever member this is.
+    public var required: Bool? {
+        switch self {
+        case .chatInputTextQuestion(let value): return value.required
+        case .chatInputNumberQuestion(let value): return value.required
+        case .chatInputBooleanQuestion(let value): return value.required
+        case .chatInputSingleSelectQuestion(let value): return value.required
+        case .chatInputMultiSelectQuestion(let value): return value.required
+        case .unknown(let raw): return raw.field("required")
+        }
+    }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChatInputQuestionKind? {
+        switch self {
+        case .chatInputTextQuestion(let value): return value.kind
+        case .chatInputNumberQuestion(let value): return value.kind
+        case .chatInputBooleanQuestion(let value): return value.kind
+        case .chatInputSingleSelectQuestion(let value): return value.kind
+        case .chatInputMultiSelectQuestion(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2235,7 +2408,7 @@ public indirect enum ChatInputQuestion: WireModel {
             case "boolean": return try Self.chatInputBooleanQuestion(reader.read(json))
             case "single-select": return try Self.chatInputSingleSelectQuestion(reader.read(json))
             case "multi-select": return try Self.chatInputMultiSelectQuestion(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -2443,9 +2616,18 @@ public indirect enum ChatInputAnswerValue: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChatInputAnswerValueKind? {
+        switch self {
+        case .chatInputTextAnswerValue(let value): return value.kind
+        case .chatInputNumberAnswerValue(let value): return value.kind
+        case .chatInputBooleanAnswerValue(let value): return value.kind
+        case .chatInputSelectedAnswerValue(let value): return value.kind
+        case .chatInputSelectedManyAnswerValue(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2457,7 +2639,7 @@ public indirect enum ChatInputAnswerValue: WireModel {
             case "boolean": return try Self.chatInputBooleanAnswerValue(reader.read(json))
             case "selected": return try Self.chatInputSelectedAnswerValue(reader.read(json))
             case "selected-many": return try Self.chatInputSelectedManyAnswerValue(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -2552,9 +2734,14 @@ public indirect enum ChatInputAnswer: WireModel {
     case chatInputSkipped(ChatInputSkipped)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["state"] else { return nil }
-        return text
+    public var tag: String? { _json["state"]?.stringValue }
+
+    /// The `state` of whichever member this is.
+    public var state: ChatInputAnswerState {
+        switch self {
+        case .chatInputAnswered(let value): return value.state
+        case .chatInputSkipped(let value): return value.state
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3184,9 +3371,66 @@ public indirect enum MessageAttachment: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `label` of whichever member this is.
+    public var label: String? {
+        switch self {
+        case .simpleMessageAttachment(let value): return value.label
+        case .messageEmbeddedResourceAttachment(let value): return value.label
+        case .messageResourceAttachment(let value): return value.label
+        case .messageAnnotationsAttachment(let value): return value.label
+        case .messageChatAttachment(let value): return value.label
+        case .unknown(let raw): return raw.field("label")
+        }
+    }
+
+    /// The `range` of whichever member this is.
+    public var range: TextRange? {
+        switch self {
+        case .simpleMessageAttachment(let value): return value.range
+        case .messageEmbeddedResourceAttachment(let value): return value.range
+        case .messageResourceAttachment(let value): return value.range
+        case .messageAnnotationsAttachment(let value): return value.range
+        case .messageChatAttachment(let value): return value.range
+        case .unknown(let raw): return raw.field("range")
+        }
+    }
+
+    /// The `displayKind` of whichever member this is.
+    public var displayKind: String? {
+        switch self {
+        case .simpleMessageAttachment(let value): return value.displayKind
+        case .messageEmbeddedResourceAttachment(let value): return value.displayKind
+        case .messageResourceAttachment(let value): return value.displayKind
+        case .messageAnnotationsAttachment(let value): return value.displayKind
+        case .messageChatAttachment(let value): return value.displayKind
+        case .unknown(let raw): return raw.field("displayKind")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .simpleMessageAttachment(let value): return value.meta
+        case .messageEmbeddedResourceAttachment(let value): return value.meta
+        case .messageResourceAttachment(let value): return value.meta
+        case .messageAnnotationsAttachment(let value): return value.meta
+        case .messageChatAttachment(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `type` of whichever member this is.
+    public var type: MessageAttachmentKind? {
+        switch self {
+        case .simpleMessageAttachment(let value): return value.type
+        case .messageEmbeddedResourceAttachment(let value): return value.type
+        case .messageResourceAttachment(let value): return value.type
+        case .messageAnnotationsAttachment(let value): return value.type
+        case .messageChatAttachment(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3198,7 +3442,7 @@ public indirect enum MessageAttachment: WireModel {
             case "resource": return try Self.messageResourceAttachment(reader.read(json))
             case "annotations": return try Self.messageAnnotationsAttachment(reader.read(json))
             case "chat": return try Self.messageChatAttachment(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -3726,9 +3970,17 @@ public indirect enum ChatOrigin: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ChatOriginKind? {
+        switch self {
+        case .user(let value): return value.kind
+        case .fork(let value): return value.kind
+        case .sideChat(let value): return value.kind
+        case .tool(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3739,7 +3991,7 @@ public indirect enum ChatOrigin: WireModel {
             case "fork": return try Self.fork(reader.read(json))
             case "sideChat": return try Self.sideChat(reader.read(json))
             case "tool": return try Self.tool(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -4564,9 +4816,20 @@ public indirect enum ResponsePart: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ResponsePartKind? {
+        switch self {
+        case .markdownResponsePart(let value): return value.kind
+        case .resourceResponsePart(let value): return value.kind
+        case .toolCallResponsePart(let value): return value.kind
+        case .reasoningResponsePart(let value): return value.kind
+        case .systemNotificationResponsePart(let value): return value.kind
+        case .inputRequestResponsePart(let value): return value.kind
+        case .errorResponsePart(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4580,7 +4843,7 @@ public indirect enum ResponsePart: WireModel {
             case "systemNotification": return try Self.systemNotificationResponsePart(reader.read(json))
             case "inputRequest": return try Self.inputRequestResponsePart(reader.read(json))
             case "error": return try Self.errorResponsePart(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -5048,6 +5311,54 @@ public struct ChatToolCallDeniedAction: WireModel, CustomReflectable {
 public indirect enum ChatToolCallConfirmedAction: WireModel {
     case chatToolCallApprovedAction(ChatToolCallApprovedAction)
     case chatToolCallDeniedAction(ChatToolCallDeniedAction)
+
+    /// The `turnId` of whichever member this is.
+    public var turnId: String {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.turnId
+        case .chatToolCallDeniedAction(let value): return value.turnId
+        }
+    }
+
+    /// The `toolCallId` of whichever member this is.
+    public var toolCallId: String {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.toolCallId
+        case .chatToolCallDeniedAction(let value): return value.toolCallId
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.meta
+        case .chatToolCallDeniedAction(let value): return value.meta
+        }
+    }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.type
+        case .chatToolCallDeniedAction(let value): return value.type
+        }
+    }
+
+    /// The `approved` of whichever member this is.
+    public var approved: Bool {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.approved
+        case .chatToolCallDeniedAction(let value): return value.approved
+        }
+    }
+
+    /// The `selectedOptionId` of whichever member this is.
+    public var selectedOptionId: String? {
+        switch self {
+        case .chatToolCallApprovedAction(let value): return value.selectedOptionId
+        case .chatToolCallDeniedAction(let value): return value.selectedOptionId
+        }
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -5527,9 +5838,24 @@ public indirect enum ToolCallRiskAssessment: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ToolCallRiskAssessmentKind? {
+        switch self {
+        case .loadingState(let value): return value.kind
+        case .completeState(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `status` of whichever member this is.
+    public var status: ToolCallRiskAssessmentStatus? {
+        switch self {
+        case .loadingState(let value): return value.status
+        case .completeState(let value): return value.status
+        case .unknown(let raw): return raw.field("status")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5538,7 +5864,7 @@ public indirect enum ToolCallRiskAssessment: WireModel {
             switch json.tag("status") {
             case "loading": return try Self.loadingState(reader.read(json))
             case "complete": return try Self.completeState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "status")
             }
         default: throw reader.mismatch("an object", json)
@@ -5688,9 +6014,15 @@ public indirect enum ToolCallContributor: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: ToolCallContributorKind? {
+        switch self {
+        case .toolCallClientContributor(let value): return value.kind
+        case .toolCallMcpContributor(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5699,7 +6031,7 @@ public indirect enum ToolCallContributor: WireModel {
             switch json.tag("kind") {
             case "client": return try Self.toolCallClientContributor(reader.read(json))
             case "mcp": return try Self.toolCallMcpContributor(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -5722,7 +6054,7 @@ public indirect enum ToolInput: WireModel {
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
-        case .string: return try Self.string(reader.read(json))
+        case .string, .utf16: return try Self.string(reader.read(json))
         case .object: return try Self.contentRef(reader.read(json))
         default: throw reader.mismatch("a string or an object", json)
         }
@@ -6692,9 +7024,104 @@ public indirect enum ToolCallState: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `toolCallId` of whichever member this is.
+    public var toolCallId: String? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.toolCallId
+        case .toolCallPendingConfirmationState(let value): return value.toolCallId
+        case .toolCallRunningState(let value): return value.toolCallId
+        case .toolCallAuthRequiredState(let value): return value.toolCallId
+        case .toolCallPendingResultConfirmationState(let value): return value.toolCallId
+        case .toolCallCompletedState(let value): return value.toolCallId
+        case .toolCallCancelledState(let value): return value.toolCallId
+        case .unknown(let raw): return raw.field("toolCallId")
+        }
+    }
+
+    /// The `toolName` of whichever member this is.
+    public var toolName: String? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.toolName
+        case .toolCallPendingConfirmationState(let value): return value.toolName
+        case .toolCallRunningState(let value): return value.toolName
+        case .toolCallAuthRequiredState(let value): return value.toolName
+        case .toolCallPendingResultConfirmationState(let value): return value.toolName
+        case .toolCallCompletedState(let value): return value.toolName
+        case .toolCallCancelledState(let value): return value.toolName
+        case .unknown(let raw): return raw.field("toolName")
+        }
+    }
+
+    /// The `displayName` of whichever member this is.
+    public var displayName: String? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.displayName
+        case .toolCallPendingConfirmationState(let value): return value.displayName
+        case .toolCallRunningState(let value): return value.displayName
+        case .toolCallAuthRequiredState(let value): return value.displayName
+        case .toolCallPendingResultConfirmationState(let value): return value.displayName
+        case .toolCallCompletedState(let value): return value.displayName
+        case .toolCallCancelledState(let value): return value.displayName
+        case .unknown(let raw): return raw.field("displayName")
+        }
+    }
+
+    /// The `intention` of whichever member this is.
+    public var intention: String? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.intention
+        case .toolCallPendingConfirmationState(let value): return value.intention
+        case .toolCallRunningState(let value): return value.intention
+        case .toolCallAuthRequiredState(let value): return value.intention
+        case .toolCallPendingResultConfirmationState(let value): return value.intention
+        case .toolCallCompletedState(let value): return value.intention
+        case .toolCallCancelledState(let value): return value.intention
+        case .unknown(let raw): return raw.field("intention")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.meta
+        case .toolCallPendingConfirmationState(let value): return value.meta
+        case .toolCallRunningState(let value): return value.meta
+        case .toolCallAuthRequiredState(let value): return value.meta
+        case .toolCallPendingResultConfirmationState(let value): return value.meta
+        case .toolCallCompletedState(let value): return value.meta
+        case .toolCallCancelledState(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `status` of whichever member this is.
+    public var status: ToolCallStatus? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.status
+        case .toolCallPendingConfirmationState(let value): return value.status
+        case .toolCallRunningState(let value): return value.status
+        case .toolCallAuthRequiredState(let value): return value.status
+        case .toolCallPendingResultConfirmationState(let value): return value.status
+        case .toolCallCompletedState(let value): return value.status
+        case .toolCallCancelledState(let value): return value.status
+        case .unknown(let raw): return raw.field("status")
+        }
+    }
+
+    /// The `invocationMessage` of whichever member this is.
+    public var invocationMessage: StringOrMarkdown? {
+        switch self {
+        case .toolCallStreamingState(let value): return value.invocationMessage
+        case .toolCallPendingConfirmationState(let value): return value.invocationMessage
+        case .toolCallRunningState(let value): return value.invocationMessage
+        case .toolCallAuthRequiredState(let value): return value.invocationMessage
+        case .toolCallPendingResultConfirmationState(let value): return value.invocationMessage
+        case .toolCallCompletedState(let value): return value.invocationMessage
+        case .toolCallCancelledState(let value): return value.invocationMessage
+        case .unknown(let raw): return raw.field("invocationMessage")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -6708,7 +7135,7 @@ public indirect enum ToolCallState: WireModel {
             case "pending-result-confirmation": return try Self.toolCallPendingResultConfirmationState(reader.read(json))
             case "completed": return try Self.toolCallCompletedState(reader.read(json))
             case "cancelled": return try Self.toolCallCancelledState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "status")
             }
         default: throw reader.mismatch("an object", json)
@@ -6737,9 +7164,87 @@ public indirect enum ToolCallConfirmationState: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `toolCallId` of whichever member this is.
+    public var toolCallId: String? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.toolCallId
+        case .toolCallPendingResultConfirmationState(let value): return value.toolCallId
+        case .unknown(let raw): return raw.field("toolCallId")
+        }
+    }
+
+    /// The `toolName` of whichever member this is.
+    public var toolName: String? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.toolName
+        case .toolCallPendingResultConfirmationState(let value): return value.toolName
+        case .unknown(let raw): return raw.field("toolName")
+        }
+    }
+
+    /// The `displayName` of whichever member this is.
+    public var displayName: String? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.displayName
+        case .toolCallPendingResultConfirmationState(let value): return value.displayName
+        case .unknown(let raw): return raw.field("displayName")
+        }
+    }
+
+    /// The `intention` of whichever member this is.
+    public var intention: String? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.intention
+        case .toolCallPendingResultConfirmationState(let value): return value.intention
+        case .unknown(let raw): return raw.field("intention")
+        }
+    }
+
+    /// The `contributor` of whichever member this is.
+    public var contributor: ToolCallContributor? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.contributor
+        case .toolCallPendingResultConfirmationState(let value): return value.contributor
+        case .unknown(let raw): return raw.field("contributor")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.meta
+        case .toolCallPendingResultConfirmationState(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `invocationMessage` of whichever member this is.
+    public var invocationMessage: StringOrMarkdown? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.invocationMessage
+        case .toolCallPendingResultConfirmationState(let value): return value.invocationMessage
+        case .unknown(let raw): return raw.field("invocationMessage")
+        }
+    }
+
+    /// The `toolInput` of whichever member this is.
+    public var toolInput: ToolInput? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.toolInput
+        case .toolCallPendingResultConfirmationState(let value): return value.toolInput
+        case .unknown(let raw): return raw.field("toolInput")
+        }
+    }
+
+    /// The `status` of whichever member this is.
+    public var status: ToolCallStatus? {
+        switch self {
+        case .toolCallPendingConfirmationState(let value): return value.status
+        case .toolCallPendingResultConfirmationState(let value): return value.status
+        case .unknown(let raw): return raw.field("status")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -6748,7 +7253,7 @@ public indirect enum ToolCallConfirmationState: WireModel {
             switch json.tag("status") {
             case "pending-confirmation": return try Self.toolCallPendingConfirmationState(reader.read(json))
             case "pending-result-confirmation": return try Self.toolCallPendingResultConfirmationState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "status")
             }
         default: throw reader.mismatch("an object", json)
@@ -7090,9 +7595,19 @@ public indirect enum ToolResultContent: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ToolResultContentType? {
+        switch self {
+        case .toolResultTextContent(let value): return value.type
+        case .toolResultEmbeddedResourceContent(let value): return value.type
+        case .toolResultResourceContent(let value): return value.type
+        case .toolResultFileEditContent(let value): return value.type
+        case .toolResultTerminalContent(let value): return value.type
+        case .toolResultSubagentContent(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -7105,7 +7620,7 @@ public indirect enum ToolResultContent: WireModel {
             case "fileEdit": return try Self.toolResultFileEditContent(reader.read(json))
             case "terminal": return try Self.toolResultTerminalContent(reader.read(json))
             case "subagent": return try Self.toolResultSubagentContent(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

@@ -39,9 +39,22 @@ public indirect enum ChatCanvasAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .canvasStateChangedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
+    }
+
+    /// The `canvas` of whichever member this is.
+    public var canvas: ChatCanvasState? {
+        switch self {
+        case .canvasStateChangedAction(let value): return value.canvas
+        case .unknown(let raw): return raw.field("canvas")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -49,7 +62,7 @@ public indirect enum ChatCanvasAction: WireModel {
         case .object:
             switch json.tag("type") {
             case "canvas/stateChanged": return try Self.canvasStateChangedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

@@ -424,9 +424,129 @@ public indirect enum StateAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .rootAgentsChangedAction(let value): return value.type
+        case .rootActiveSessionsChangedAction(let value): return value.type
+        case .rootTerminalsChangedAction(let value): return value.type
+        case .rootConfigChangedAction(let value): return value.type
+        case .sessionReadyAction(let value): return value.type
+        case .sessionCreationFailedAction(let value): return value.type
+        case .sessionChatAddedAction(let value): return value.type
+        case .sessionChatRemovedAction(let value): return value.type
+        case .sessionChatUpdatedAction(let value): return value.type
+        case .sessionDefaultChatChangedAction(let value): return value.type
+        case .sessionTitleChangedAction(let value): return value.type
+        case .sessionIsReadChangedAction(let value): return value.type
+        case .sessionIsArchivedChangedAction(let value): return value.type
+        case .sessionActivityChangedAction(let value): return value.type
+        case .sessionChangesetsChangedAction(let value): return value.type
+        case .sessionServerToolsChangedAction(let value): return value.type
+        case .sessionActiveClientSetAction(let value): return value.type
+        case .sessionActiveClientRemovedAction(let value): return value.type
+        case .sessionWorkingDirectorySetAction(let value): return value.type
+        case .sessionWorkingDirectoryRemovedAction(let value): return value.type
+        case .sessionWorkingDirectoryReplacedAction(let value): return value.type
+        case .sessionInputNeededSetAction(let value): return value.type
+        case .sessionInputNeededRemovedAction(let value): return value.type
+        case .sessionCustomizationsChangedAction(let value): return value.type
+        case .sessionCustomizationToggledAction(let value): return value.type
+        case .sessionCustomizationUpdatedAction(let value): return value.type
+        case .sessionCustomizationRemovedAction(let value): return value.type
+        case .sessionMcpServerStateChangedAction(let value): return value.type
+        case .sessionMcpServerStartRequestedAction(let value): return value.type
+        case .sessionMcpServerStopRequestedAction(let value): return value.type
+        case .sessionConfigChangedAction(let value): return value.type
+        case .sessionMetaChangedAction(let value): return value.type
+        case .sessionCanvasSetAction(let value): return value.type
+        case .sessionCanvasRemovedAction(let value): return value.type
+        case .sessionChatsReorderedAction(let value): return value.type
+        case .sessionMcpServerBackgroundRequestedAction(let value): return value.type
+        case .chatToolCallStartAction(let value): return value.type
+        case .chatToolCallDeltaAction(let value): return value.type
+        case .chatToolCallReadyAction(let value): return value.type
+        case .chatToolCallApprovedAction(let value): return value.type
+        case .chatToolCallDeniedAction(let value): return value.type
+        case .chatToolCallCompleteAction(let value): return value.type
+        case .chatToolCallResultConfirmedAction(let value): return value.type
+        case .chatToolCallContentChangedAction(let value): return value.type
+        case .chatToolCallAuthRequiredAction(let value): return value.type
+        case .chatToolCallAuthResolvedAction(let value): return value.type
+        case .chatTurnStartedAction(let value): return value.type
+        case .chatResponsePartAction(let value): return value.type
+        case .chatDeltaAction(let value): return value.type
+        case .chatReasoningAction(let value): return value.type
+        case .chatUsageAction(let value): return value.type
+        case .chatTurnCompleteAction(let value): return value.type
+        case .chatTurnCancelledAction(let value): return value.type
+        case .chatErrorAction(let value): return value.type
+        case .chatTurnResumeAction(let value): return value.type
+        case .chatActivityChangedAction(let value): return value.type
+        case .chatWorkingDirectorySetAction(let value): return value.type
+        case .chatWorkingDirectoryRemovedAction(let value): return value.type
+        case .chatTruncatedAction(let value): return value.type
+        case .chatTurnsLoadedAction(let value): return value.type
+        case .chatPendingMessageSetAction(let value): return value.type
+        case .chatPendingMessageRemovedAction(let value): return value.type
+        case .chatQueuedMessagesReorderedAction(let value): return value.type
+        case .chatDraftChangedAction(let value): return value.type
+        case .chatInputRequestedAction(let value): return value.type
+        case .chatInputAnswerChangedAction(let value): return value.type
+        case .chatInputCompletedAction(let value): return value.type
+        case .chatIsReadChangedAction(let value): return value.type
+        case .chatIsArchivedChangedAction(let value): return value.type
+        case .chatMovableChangedAction(let value): return value.type
+        case .chatBackgroundWorkSetAction(let value): return value.type
+        case .chatBackgroundWorkRemovedAction(let value): return value.type
+        case .chatChangesetsChangedAction(let value): return value.type
+        case .chatCanvasesChangedAction(let value): return value.type
+        case .chatConfigChangedAction(let value): return value.type
+        case .chatMovedAction(let value): return value.type
+        case .terminalDataAction(let value): return value.type
+        case .terminalInputAction(let value): return value.type
+        case .terminalResizedAction(let value): return value.type
+        case .terminalClaimedAction(let value): return value.type
+        case .terminalTitleChangedAction(let value): return value.type
+        case .terminalCwdChangedAction(let value): return value.type
+        case .terminalExitedAction(let value): return value.type
+        case .terminalClearedAction(let value): return value.type
+        case .terminalCommandDetectionAvailableAction(let value): return value.type
+        case .terminalCommandExecutedAction(let value): return value.type
+        case .terminalCommandFinishedAction(let value): return value.type
+        case .changesetStatusChangedAction(let value): return value.type
+        case .changesetFileSetAction(let value): return value.type
+        case .changesetFileRemovedAction(let value): return value.type
+        case .changesetFilesReviewChangedAction(let value): return value.type
+        case .changesetContentChangedAction(let value): return value.type
+        case .changesetOperationsChangedAction(let value): return value.type
+        case .changesetOperationStatusChangedAction(let value): return value.type
+        case .changesetClearedAction(let value): return value.type
+        case .annotationsSetAction(let value): return value.type
+        case .annotationsUpdatedAction(let value): return value.type
+        case .annotationsRemovedAction(let value): return value.type
+        case .annotationsEntrySetAction(let value): return value.type
+        case .annotationsEntryRemovedAction(let value): return value.type
+        case .resourceWatchChangedAction(let value): return value.type
+        case .automationCreateRequestedAction(let value): return value.type
+        case .automationUpdateRequestedAction(let value): return value.type
+        case .automationSetAction(let value): return value.type
+        case .automationRemovedAction(let value): return value.type
+        case .automationRunLifecycleChangedAction(let value): return value.type
+        case .automationRunSessionSetAction(let value): return value.type
+        case .automationRunSessionRemovedAction(let value): return value.type
+        case .automationRunPrimarySessionChangedAction(let value): return value.type
+        case .automationRunCancelRequestedAction(let value): return value.type
+        case .canvasAvailabilityChangedAction(let value): return value.type
+        case .canvasTrustChangedAction(let value): return value.type
+        case .canvasIncarnationChangedAction(let value): return value.type
+        case .canvasTitleChangedAction(let value): return value.type
+        case .canvasIconChangedAction(let value): return value.type
+        case .canvasStateChangedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -553,7 +673,7 @@ public indirect enum StateAction: WireModel {
             case "canvas/titleChanged": return try Self.canvasTitleChangedAction(reader.read(json))
             case "canvas/iconChanged": return try Self.canvasIconChangedAction(reader.read(json))
             case "canvas/stateChanged": return try Self.canvasStateChangedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -1663,9 +1783,14 @@ public indirect enum ReconnectResult: WireModel {
     case reconnectSnapshotResult(ReconnectSnapshotResult)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ReconnectResultType {
+        switch self {
+        case .reconnectReplayResult(let value): return value.type
+        case .reconnectSnapshotResult(let value): return value.type
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1968,9 +2093,30 @@ public indirect enum AuthenticateTarget: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: AuthenticateTargetKind? {
+        switch self {
+        case .mcpServerAuthenticateTarget(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `session` of whichever member this is.
+    public var session: URI? {
+        switch self {
+        case .mcpServerAuthenticateTarget(let value): return value.session
+        case .unknown(let raw): return raw.field("session")
+        }
+    }
+
+    /// The `customizationId` of whichever member this is.
+    public var customizationId: String? {
+        switch self {
+        case .mcpServerAuthenticateTarget(let value): return value.customizationId
+        case .unknown(let raw): return raw.field("customizationId")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1978,7 +2124,7 @@ public indirect enum AuthenticateTarget: WireModel {
         case .object:
             switch json.tag("kind") {
             case "mcpServer": return try Self.mcpServerAuthenticateTarget(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -2521,6 +2667,40 @@ public indirect enum AhpError: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The `code` of whichever member this is.
+    public var code: Int64? {
+        switch self {
+        case .sessionNotFound(let value): return value.code
+        case .providerNotFound(let value): return value.code
+        case .sessionAlreadyExists(let value): return value.code
+        case .turnInProgress(let value): return value.code
+        case .unsupportedProtocolVersion(let value): return value.code
+        case .authRequired(let value): return value.code
+        case .notFound(let value): return value.code
+        case .permissionDenied(let value): return value.code
+        case .alreadyExists(let value): return value.code
+        case .conflict(let value): return value.code
+        case .unknown(let raw): return raw.field("code")
+        }
+    }
+
+    /// The `message` of whichever member this is.
+    public var message: String? {
+        switch self {
+        case .sessionNotFound(let value): return value.message
+        case .providerNotFound(let value): return value.message
+        case .sessionAlreadyExists(let value): return value.message
+        case .turnInProgress(let value): return value.message
+        case .unsupportedProtocolVersion(let value): return value.message
+        case .authRequired(let value): return value.message
+        case .notFound(let value): return value.message
+        case .permissionDenied(let value): return value.message
+        case .alreadyExists(let value): return value.message
+        case .conflict(let value): return value.message
+        case .unknown(let raw): return raw.field("message")
+        }
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -2792,6 +2972,22 @@ public indirect enum JsonRpcResponse: WireModel {
     case jsonRpcSuccessResponse(JsonRpcSuccessResponse)
     case jsonRpcErrorResponse(JsonRpcErrorResponse)
 
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String {
+        switch self {
+        case .jsonRpcSuccessResponse(let value): return value.jsonrpc
+        case .jsonRpcErrorResponse(let value): return value.jsonrpc
+        }
+    }
+
+    /// The `id` of whichever member this is.
+    public var id: Int64 {
+        switch self {
+        case .jsonRpcSuccessResponse(let value): return value.id
+        case .jsonRpcErrorResponse(let value): return value.id
+        }
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -2817,6 +3013,16 @@ public indirect enum JsonRpcMessage: WireModel {
     case jsonRpcNotification(JsonRpcNotification)
     case jsonRpcSuccessResponse(JsonRpcSuccessResponse)
     case jsonRpcErrorResponse(JsonRpcErrorResponse)
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String {
+        switch self {
+        case .jsonRpcRequest(let value): return value.jsonrpc
+        case .jsonRpcNotification(let value): return value.jsonrpc
+        case .jsonRpcSuccessResponse(let value): return value.jsonrpc
+        case .jsonRpcErrorResponse(let value): return value.jsonrpc
+        }
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -4216,9 +4422,138 @@ public indirect enum AhpRequest: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["method"] else { return nil }
-        return text
+    public var tag: String? { _json["method"]?.stringValue }
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String? {
+        switch self {
+        case .initialize(let value): return value.jsonrpc
+        case .ping(let value): return value.jsonrpc
+        case .reconnect(let value): return value.jsonrpc
+        case .subscribe(let value): return value.jsonrpc
+        case .createSession(let value): return value.jsonrpc
+        case .disposeSession(let value): return value.jsonrpc
+        case .createChat(let value): return value.jsonrpc
+        case .disposeChat(let value): return value.jsonrpc
+        case .moveChat(let value): return value.jsonrpc
+        case .createTerminal(let value): return value.jsonrpc
+        case .disposeTerminal(let value): return value.jsonrpc
+        case .createResourceWatch(let value): return value.jsonrpc
+        case .listSessions(let value): return value.jsonrpc
+        case .resourceRead(let value): return value.jsonrpc
+        case .resourceWrite(let value): return value.jsonrpc
+        case .resourceList(let value): return value.jsonrpc
+        case .resourceCopy(let value): return value.jsonrpc
+        case .resourceDelete(let value): return value.jsonrpc
+        case .resourceMove(let value): return value.jsonrpc
+        case .resourceResolve(let value): return value.jsonrpc
+        case .resourceMkdir(let value): return value.jsonrpc
+        case .resourceRequest(let value): return value.jsonrpc
+        case .fetchTurns(let value): return value.jsonrpc
+        case .authenticate(let value): return value.jsonrpc
+        case .resolveSessionConfig(let value): return value.jsonrpc
+        case .sessionConfigCompletions(let value): return value.jsonrpc
+        case .completions(let value): return value.jsonrpc
+        case .invokeChangesetOperation(let value): return value.jsonrpc
+        case .listAutomationTriggerDefinitions(let value): return value.jsonrpc
+        case .runAutomation(let value): return value.jsonrpc
+        case .fetchAutomationRuns(let value): return value.jsonrpc
+        case .listCanvasTypes(let value): return value.jsonrpc
+        case .openCanvas(let value): return value.jsonrpc
+        case .resolveCanvasSource(let value): return value.jsonrpc
+        case .invokeCanvasAction(let value): return value.jsonrpc
+        case .restartCanvasProvider(let value): return value.jsonrpc
+        case .closeCanvas(let value): return value.jsonrpc
+        case .unknown(let raw): return raw.field("jsonrpc")
+        }
+    }
+
+    /// The `id` of whichever member this is.
+    public var id: Int64? {
+        switch self {
+        case .initialize(let value): return value.id
+        case .ping(let value): return value.id
+        case .reconnect(let value): return value.id
+        case .subscribe(let value): return value.id
+        case .createSession(let value): return value.id
+        case .disposeSession(let value): return value.id
+        case .createChat(let value): return value.id
+        case .disposeChat(let value): return value.id
+        case .moveChat(let value): return value.id
+        case .createTerminal(let value): return value.id
+        case .disposeTerminal(let value): return value.id
+        case .createResourceWatch(let value): return value.id
+        case .listSessions(let value): return value.id
+        case .resourceRead(let value): return value.id
+        case .resourceWrite(let value): return value.id
+        case .resourceList(let value): return value.id
+        case .resourceCopy(let value): return value.id
+        case .resourceDelete(let value): return value.id
+        case .resourceMove(let value): return value.id
+        case .resourceResolve(let value): return value.id
+        case .resourceMkdir(let value): return value.id
+        case .resourceRequest(let value): return value.id
+        case .fetchTurns(let value): return value.id
+        case .authenticate(let value): return value.id
+        case .resolveSessionConfig(let value): return value.id
+        case .sessionConfigCompletions(let value): return value.id
+        case .completions(let value): return value.id
+        case .invokeChangesetOperation(let value): return value.id
+        case .listAutomationTriggerDefinitions(let value): return value.id
+        case .runAutomation(let value): return value.id
+        case .fetchAutomationRuns(let value): return value.id
+        case .listCanvasTypes(let value): return value.id
+        case .openCanvas(let value): return value.id
+        case .resolveCanvasSource(let value): return value.id
+        case .invokeCanvasAction(let value): return value.id
+        case .restartCanvasProvider(let value): return value.id
+        case .closeCanvas(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `method` of whichever member this is.
+    public var method: String? {
+        switch self {
+        case .initialize(let value): return value.method
+        case .ping(let value): return value.method
+        case .reconnect(let value): return value.method
+        case .subscribe(let value): return value.method
+        case .createSession(let value): return value.method
+        case .disposeSession(let value): return value.method
+        case .createChat(let value): return value.method
+        case .disposeChat(let value): return value.method
+        case .moveChat(let value): return value.method
+        case .createTerminal(let value): return value.method
+        case .disposeTerminal(let value): return value.method
+        case .createResourceWatch(let value): return value.method
+        case .listSessions(let value): return value.method
+        case .resourceRead(let value): return value.method
+        case .resourceWrite(let value): return value.method
+        case .resourceList(let value): return value.method
+        case .resourceCopy(let value): return value.method
+        case .resourceDelete(let value): return value.method
+        case .resourceMove(let value): return value.method
+        case .resourceResolve(let value): return value.method
+        case .resourceMkdir(let value): return value.method
+        case .resourceRequest(let value): return value.method
+        case .fetchTurns(let value): return value.method
+        case .authenticate(let value): return value.method
+        case .resolveSessionConfig(let value): return value.method
+        case .sessionConfigCompletions(let value): return value.method
+        case .completions(let value): return value.method
+        case .invokeChangesetOperation(let value): return value.method
+        case .listAutomationTriggerDefinitions(let value): return value.method
+        case .runAutomation(let value): return value.method
+        case .fetchAutomationRuns(let value): return value.method
+        case .listCanvasTypes(let value): return value.method
+        case .openCanvas(let value): return value.method
+        case .resolveCanvasSource(let value): return value.method
+        case .invokeCanvasAction(let value): return value.method
+        case .restartCanvasProvider(let value): return value.method
+        case .closeCanvas(let value): return value.method
+        case .unknown(let raw): return raw.field("method")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4262,7 +4597,7 @@ public indirect enum AhpRequest: WireModel {
             case "invokeCanvasAction": return try Self.invokeCanvasAction(reader.read(json))
             case "restartCanvasProvider": return try Self.restartCanvasProvider(reader.read(json))
             case "closeCanvas": return try Self.closeCanvas(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "method")
             }
         default: throw reader.mismatch("an object", json)
@@ -4689,9 +5024,57 @@ public indirect enum AhpServerRequest: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["method"] else { return nil }
-        return text
+    public var tag: String? { _json["method"]?.stringValue }
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String? {
+        switch self {
+        case .resourceRead(let value): return value.jsonrpc
+        case .resourceWrite(let value): return value.jsonrpc
+        case .resourceList(let value): return value.jsonrpc
+        case .resourceCopy(let value): return value.jsonrpc
+        case .resourceDelete(let value): return value.jsonrpc
+        case .resourceMove(let value): return value.jsonrpc
+        case .resourceResolve(let value): return value.jsonrpc
+        case .resourceMkdir(let value): return value.jsonrpc
+        case .resourceRequest(let value): return value.jsonrpc
+        case .createResourceWatch(let value): return value.jsonrpc
+        case .unknown(let raw): return raw.field("jsonrpc")
+        }
+    }
+
+    /// The `id` of whichever member this is.
+    public var id: Int64? {
+        switch self {
+        case .resourceRead(let value): return value.id
+        case .resourceWrite(let value): return value.id
+        case .resourceList(let value): return value.id
+        case .resourceCopy(let value): return value.id
+        case .resourceDelete(let value): return value.id
+        case .resourceMove(let value): return value.id
+        case .resourceResolve(let value): return value.id
+        case .resourceMkdir(let value): return value.id
+        case .resourceRequest(let value): return value.id
+        case .createResourceWatch(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `method` of whichever member this is.
+    public var method: String? {
+        switch self {
+        case .resourceRead(let value): return value.method
+        case .resourceWrite(let value): return value.method
+        case .resourceList(let value): return value.method
+        case .resourceCopy(let value): return value.method
+        case .resourceDelete(let value): return value.method
+        case .resourceMove(let value): return value.method
+        case .resourceResolve(let value): return value.method
+        case .resourceMkdir(let value): return value.method
+        case .resourceRequest(let value): return value.method
+        case .createResourceWatch(let value): return value.method
+        case .unknown(let raw): return raw.field("method")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4708,7 +5091,7 @@ public indirect enum AhpServerRequest: WireModel {
             case "resourceMkdir": return try Self.resourceMkdir(reader.read(json))
             case "resourceRequest": return try Self.resourceRequest(reader.read(json))
             case "createResourceWatch": return try Self.createResourceWatch(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "method")
             }
         default: throw reader.mismatch("an object", json)
@@ -4804,9 +5187,24 @@ public indirect enum AhpClientNotification: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["method"] else { return nil }
-        return text
+    public var tag: String? { _json["method"]?.stringValue }
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String? {
+        switch self {
+        case .unsubscribe(let value): return value.jsonrpc
+        case .dispatchAction(let value): return value.jsonrpc
+        case .unknown(let raw): return raw.field("jsonrpc")
+        }
+    }
+
+    /// The `method` of whichever member this is.
+    public var method: String? {
+        switch self {
+        case .unsubscribe(let value): return value.method
+        case .dispatchAction(let value): return value.method
+        case .unknown(let raw): return raw.field("method")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4815,7 +5213,7 @@ public indirect enum AhpClientNotification: WireModel {
             switch json.tag("method") {
             case "unsubscribe": return try Self.unsubscribe(reader.read(json))
             case "dispatchAction": return try Self.dispatchAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "method")
             }
         default: throw reader.mismatch("an object", json)
@@ -5134,9 +5532,38 @@ public indirect enum AhpServerNotification: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["method"] else { return nil }
-        return text
+    public var tag: String? { _json["method"]?.stringValue }
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String? {
+        switch self {
+        case .action(let value): return value.jsonrpc
+        case .rootSessionAdded(let value): return value.jsonrpc
+        case .rootSessionRemoved(let value): return value.jsonrpc
+        case .rootSessionSummaryChanged(let value): return value.jsonrpc
+        case .rootProgress(let value): return value.jsonrpc
+        case .authRequired(let value): return value.jsonrpc
+        case .otlpExportLogs(let value): return value.jsonrpc
+        case .otlpExportTraces(let value): return value.jsonrpc
+        case .otlpExportMetrics(let value): return value.jsonrpc
+        case .unknown(let raw): return raw.field("jsonrpc")
+        }
+    }
+
+    /// The `method` of whichever member this is.
+    public var method: String? {
+        switch self {
+        case .action(let value): return value.method
+        case .rootSessionAdded(let value): return value.method
+        case .rootSessionRemoved(let value): return value.method
+        case .rootSessionSummaryChanged(let value): return value.method
+        case .rootProgress(let value): return value.method
+        case .authRequired(let value): return value.method
+        case .otlpExportLogs(let value): return value.method
+        case .otlpExportTraces(let value): return value.method
+        case .otlpExportMetrics(let value): return value.method
+        case .unknown(let raw): return raw.field("method")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5152,7 +5579,7 @@ public indirect enum AhpServerNotification: WireModel {
             case "otlp/exportLogs": return try Self.otlpExportLogs(reader.read(json))
             case "otlp/exportTraces": return try Self.otlpExportTraces(reader.read(json))
             case "otlp/exportMetrics": return try Self.otlpExportMetrics(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "method")
             }
         default: throw reader.mismatch("an object", json)
@@ -5192,9 +5619,42 @@ public indirect enum AhpNotification: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["method"] else { return nil }
-        return text
+    public var tag: String? { _json["method"]?.stringValue }
+
+    /// The `jsonrpc` of whichever member this is.
+    public var jsonrpc: String? {
+        switch self {
+        case .ahpClientNotificationUnsubscribe(let value): return value.jsonrpc
+        case .ahpClientNotificationDispatchAction(let value): return value.jsonrpc
+        case .ahpServerNotificationAction(let value): return value.jsonrpc
+        case .ahpServerNotificationRootSessionAdded(let value): return value.jsonrpc
+        case .ahpServerNotificationRootSessionRemoved(let value): return value.jsonrpc
+        case .ahpServerNotificationRootSessionSummaryChanged(let value): return value.jsonrpc
+        case .ahpServerNotificationRootProgress(let value): return value.jsonrpc
+        case .ahpServerNotificationAuthRequired(let value): return value.jsonrpc
+        case .ahpServerNotificationOtlpExportLogs(let value): return value.jsonrpc
+        case .ahpServerNotificationOtlpExportTraces(let value): return value.jsonrpc
+        case .ahpServerNotificationOtlpExportMetrics(let value): return value.jsonrpc
+        case .unknown(let raw): return raw.field("jsonrpc")
+        }
+    }
+
+    /// The `method` of whichever member this is.
+    public var method: String? {
+        switch self {
+        case .ahpClientNotificationUnsubscribe(let value): return value.method
+        case .ahpClientNotificationDispatchAction(let value): return value.method
+        case .ahpServerNotificationAction(let value): return value.method
+        case .ahpServerNotificationRootSessionAdded(let value): return value.method
+        case .ahpServerNotificationRootSessionRemoved(let value): return value.method
+        case .ahpServerNotificationRootSessionSummaryChanged(let value): return value.method
+        case .ahpServerNotificationRootProgress(let value): return value.method
+        case .ahpServerNotificationAuthRequired(let value): return value.method
+        case .ahpServerNotificationOtlpExportLogs(let value): return value.method
+        case .ahpServerNotificationOtlpExportTraces(let value): return value.method
+        case .ahpServerNotificationOtlpExportMetrics(let value): return value.method
+        case .unknown(let raw): return raw.field("method")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5212,7 +5672,7 @@ public indirect enum AhpNotification: WireModel {
             case "otlp/exportLogs": return try Self.ahpServerNotificationOtlpExportLogs(reader.read(json))
             case "otlp/exportTraces": return try Self.ahpServerNotificationOtlpExportTraces(reader.read(json))
             case "otlp/exportMetrics": return try Self.ahpServerNotificationOtlpExportMetrics(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "method")
             }
         default: throw reader.mismatch("an object", json)
@@ -6290,7 +6750,7 @@ public indirect enum StringOrMarkdown: WireModel {
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
-        case .string: return try Self.string(reader.read(json))
+        case .string, .utf16: return try Self.string(reader.read(json))
         case .object: return try Self.object(reader.read(json))
         default: throw reader.mismatch("a string or an object", json)
         }
@@ -6316,7 +6776,7 @@ public indirect enum JsonPrimitive: WireModel {
         case .null: return try reader.read(json, exactly: .null, as: Self.null)
         case .bool: return try Self.boolean(reader.read(json))
         case .number: return try Self.number(reader.read(json))
-        case .string: return try Self.string(reader.read(json))
+        case .string, .utf16: return try Self.string(reader.read(json))
         default: throw reader.mismatch("null or a boolean or a number or a string", json)
         }
     }

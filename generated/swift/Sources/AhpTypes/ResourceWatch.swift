@@ -67,9 +67,22 @@ public indirect enum ResourceWatchAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .resourceWatchChangedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
+    }
+
+    /// The `changes` of whichever member this is.
+    public var changes: ResourceWatchChangedActionChanges? {
+        switch self {
+        case .resourceWatchChangedAction(let value): return value.changes
+        case .unknown(let raw): return raw.field("changes")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -77,7 +90,7 @@ public indirect enum ResourceWatchAction: WireModel {
         case .object:
             switch json.tag("type") {
             case "resourceWatch/changed": return try Self.resourceWatchChangedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

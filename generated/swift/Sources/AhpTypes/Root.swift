@@ -154,9 +154,17 @@ public indirect enum RootAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .rootAgentsChangedAction(let value): return value.type
+        case .rootActiveSessionsChangedAction(let value): return value.type
+        case .rootTerminalsChangedAction(let value): return value.type
+        case .rootConfigChangedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -167,7 +175,7 @@ public indirect enum RootAction: WireModel {
             case "root/activeSessionsChanged": return try Self.rootActiveSessionsChangedAction(reader.read(json))
             case "root/terminalsChanged": return try Self.rootTerminalsChangedAction(reader.read(json))
             case "root/configChanged": return try Self.rootConfigChangedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

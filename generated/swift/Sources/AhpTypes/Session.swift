@@ -1211,9 +1211,45 @@ public indirect enum SessionAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .sessionReadyAction(let value): return value.type
+        case .sessionCreationFailedAction(let value): return value.type
+        case .sessionChatAddedAction(let value): return value.type
+        case .sessionChatRemovedAction(let value): return value.type
+        case .sessionChatUpdatedAction(let value): return value.type
+        case .sessionDefaultChatChangedAction(let value): return value.type
+        case .sessionTitleChangedAction(let value): return value.type
+        case .sessionIsReadChangedAction(let value): return value.type
+        case .sessionIsArchivedChangedAction(let value): return value.type
+        case .sessionActivityChangedAction(let value): return value.type
+        case .sessionChangesetsChangedAction(let value): return value.type
+        case .sessionServerToolsChangedAction(let value): return value.type
+        case .sessionActiveClientSetAction(let value): return value.type
+        case .sessionActiveClientRemovedAction(let value): return value.type
+        case .sessionWorkingDirectorySetAction(let value): return value.type
+        case .sessionWorkingDirectoryRemovedAction(let value): return value.type
+        case .sessionWorkingDirectoryReplacedAction(let value): return value.type
+        case .sessionInputNeededSetAction(let value): return value.type
+        case .sessionInputNeededRemovedAction(let value): return value.type
+        case .sessionCustomizationsChangedAction(let value): return value.type
+        case .sessionCustomizationToggledAction(let value): return value.type
+        case .sessionCustomizationUpdatedAction(let value): return value.type
+        case .sessionCustomizationRemovedAction(let value): return value.type
+        case .sessionMcpServerStateChangedAction(let value): return value.type
+        case .sessionMcpServerStartRequestedAction(let value): return value.type
+        case .sessionMcpServerStopRequestedAction(let value): return value.type
+        case .sessionConfigChangedAction(let value): return value.type
+        case .sessionMetaChangedAction(let value): return value.type
+        case .sessionCanvasSetAction(let value): return value.type
+        case .sessionCanvasRemovedAction(let value): return value.type
+        case .sessionChatsReorderedAction(let value): return value.type
+        case .sessionMcpServerBackgroundRequestedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1252,7 +1288,7 @@ public indirect enum SessionAction: WireModel {
             case "session/canvasRemoved": return try Self.sessionCanvasRemovedAction(reader.read(json))
             case "session/chatsReordered": return try Self.sessionChatsReorderedAction(reader.read(json))
             case "session/mcpServerBackgroundRequested": return try Self.sessionMcpServerBackgroundRequestedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -1790,9 +1826,26 @@ public indirect enum CustomizationEnablement: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: CustomizationEnablementKind? {
+        switch self {
+        case .global(let value): return value.kind
+        case .workspace(let value): return value.kind
+        case .session(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `enabled` of whichever member this is.
+    public var enabled: Bool? {
+        switch self {
+        case .global(let value): return value.enabled
+        case .workspace(let value): return value.enabled
+        case .session(let value): return value.enabled
+        case .unknown(let raw): return raw.field("enabled")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1802,7 +1855,7 @@ public indirect enum CustomizationEnablement: WireModel {
             case "global": return try Self.global(reader.read(json))
             case "workspace": return try Self.workspace(reader.read(json))
             case "session": return try Self.session(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -1949,9 +2002,16 @@ public indirect enum CustomizationLoadState: WireModel {
     case customizationErrorState(CustomizationErrorState)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: CustomizationLoadStatus {
+        switch self {
+        case .customizationLoadingState(let value): return value.kind
+        case .customizationLoadedState(let value): return value.kind
+        case .customizationDegradedState(let value): return value.kind
+        case .customizationErrorState(let value): return value.kind
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2943,9 +3003,97 @@ public indirect enum ChildCustomization: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String? {
+        switch self {
+        case .agentCustomization(let value): return value.id
+        case .skillCustomization(let value): return value.id
+        case .promptCustomization(let value): return value.id
+        case .ruleCustomization(let value): return value.id
+        case .hookCustomization(let value): return value.id
+        case .mcpServerCustomization(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `uri` of whichever member this is.
+    public var uri: URI? {
+        switch self {
+        case .agentCustomization(let value): return value.uri
+        case .skillCustomization(let value): return value.uri
+        case .promptCustomization(let value): return value.uri
+        case .ruleCustomization(let value): return value.uri
+        case .hookCustomization(let value): return value.uri
+        case .mcpServerCustomization(let value): return value.uri
+        case .unknown(let raw): return raw.field("uri")
+        }
+    }
+
+    /// The `name` of whichever member this is.
+    public var name: String? {
+        switch self {
+        case .agentCustomization(let value): return value.name
+        case .skillCustomization(let value): return value.name
+        case .promptCustomization(let value): return value.name
+        case .ruleCustomization(let value): return value.name
+        case .hookCustomization(let value): return value.name
+        case .mcpServerCustomization(let value): return value.name
+        case .unknown(let raw): return raw.field("name")
+        }
+    }
+
+    /// The `icons` of whichever member this is.
+    public var icons: [Icon]? {
+        switch self {
+        case .agentCustomization(let value): return value.icons
+        case .skillCustomization(let value): return value.icons
+        case .promptCustomization(let value): return value.icons
+        case .ruleCustomization(let value): return value.icons
+        case .hookCustomization(let value): return value.icons
+        case .mcpServerCustomization(let value): return value.icons
+        case .unknown(let raw): return raw.field("icons")
+        }
+    }
+
+    /// The `range` of whichever member this is.
+    public var range: TextRange? {
+        switch self {
+        case .agentCustomization(let value): return value.range
+        case .skillCustomization(let value): return value.range
+        case .promptCustomization(let value): return value.range
+        case .ruleCustomization(let value): return value.range
+        case .hookCustomization(let value): return value.range
+        case .mcpServerCustomization(let value): return value.range
+        case .unknown(let raw): return raw.field("range")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .agentCustomization(let value): return value.meta
+        case .skillCustomization(let value): return value.meta
+        case .promptCustomization(let value): return value.meta
+        case .ruleCustomization(let value): return value.meta
+        case .hookCustomization(let value): return value.meta
+        case .mcpServerCustomization(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `type` of whichever member this is.
+    public var type: CustomizationType? {
+        switch self {
+        case .agentCustomization(let value): return value.type
+        case .skillCustomization(let value): return value.type
+        case .promptCustomization(let value): return value.type
+        case .ruleCustomization(let value): return value.type
+        case .hookCustomization(let value): return value.type
+        case .mcpServerCustomization(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2958,7 +3106,7 @@ public indirect enum ChildCustomization: WireModel {
             case "rule": return try Self.ruleCustomization(reader.read(json))
             case "hook": return try Self.hookCustomization(reader.read(json))
             case "mcpServer": return try Self.mcpServerCustomization(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -2987,9 +3135,76 @@ public indirect enum Customization: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String? {
+        switch self {
+        case .pluginCustomization(let value): return value.id
+        case .directoryCustomization(let value): return value.id
+        case .mcpServerCustomization(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `uri` of whichever member this is.
+    public var uri: URI? {
+        switch self {
+        case .pluginCustomization(let value): return value.uri
+        case .directoryCustomization(let value): return value.uri
+        case .mcpServerCustomization(let value): return value.uri
+        case .unknown(let raw): return raw.field("uri")
+        }
+    }
+
+    /// The `name` of whichever member this is.
+    public var name: String? {
+        switch self {
+        case .pluginCustomization(let value): return value.name
+        case .directoryCustomization(let value): return value.name
+        case .mcpServerCustomization(let value): return value.name
+        case .unknown(let raw): return raw.field("name")
+        }
+    }
+
+    /// The `icons` of whichever member this is.
+    public var icons: [Icon]? {
+        switch self {
+        case .pluginCustomization(let value): return value.icons
+        case .directoryCustomization(let value): return value.icons
+        case .mcpServerCustomization(let value): return value.icons
+        case .unknown(let raw): return raw.field("icons")
+        }
+    }
+
+    /// The `range` of whichever member this is.
+    public var range: TextRange? {
+        switch self {
+        case .pluginCustomization(let value): return value.range
+        case .directoryCustomization(let value): return value.range
+        case .mcpServerCustomization(let value): return value.range
+        case .unknown(let raw): return raw.field("range")
+        }
+    }
+
+    /// The `meta` of whichever member this is.
+    public var meta: JSONObject? {
+        switch self {
+        case .pluginCustomization(let value): return value.meta
+        case .directoryCustomization(let value): return value.meta
+        case .mcpServerCustomization(let value): return value.meta
+        case .unknown(let raw): return raw.field("_meta")
+        }
+    }
+
+    /// The `type` of whichever member this is.
+    public var type: CustomizationType? {
+        switch self {
+        case .pluginCustomization(let value): return value.type
+        case .directoryCustomization(let value): return value.type
+        case .mcpServerCustomization(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2999,7 +3214,7 @@ public indirect enum Customization: WireModel {
             case "plugin": return try Self.pluginCustomization(reader.read(json))
             case "directory": return try Self.directoryCustomization(reader.read(json))
             case "mcpServer": return try Self.mcpServerCustomization(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -3225,9 +3440,39 @@ public indirect enum SessionInputRequest: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `id` of whichever member this is.
+    public var id: String? {
+        switch self {
+        case .sessionChatInputRequest(let value): return value.id
+        case .sessionToolConfirmationRequest(let value): return value.id
+        case .sessionToolClientExecutionRequest(let value): return value.id
+        case .sessionToolAuthenticationRequest(let value): return value.id
+        case .unknown(let raw): return raw.field("id")
+        }
+    }
+
+    /// The `chat` of whichever member this is.
+    public var chat: URI? {
+        switch self {
+        case .sessionChatInputRequest(let value): return value.chat
+        case .sessionToolConfirmationRequest(let value): return value.chat
+        case .sessionToolClientExecutionRequest(let value): return value.chat
+        case .sessionToolAuthenticationRequest(let value): return value.chat
+        case .unknown(let raw): return raw.field("chat")
+        }
+    }
+
+    /// The `kind` of whichever member this is.
+    public var kind: SessionInputRequestKind? {
+        switch self {
+        case .sessionChatInputRequest(let value): return value.kind
+        case .sessionToolConfirmationRequest(let value): return value.kind
+        case .sessionToolClientExecutionRequest(let value): return value.kind
+        case .sessionToolAuthenticationRequest(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3238,7 +3483,7 @@ public indirect enum SessionInputRequest: WireModel {
             case "toolConfirmation": return try Self.sessionToolConfirmationRequest(reader.read(json))
             case "toolClientExecution": return try Self.sessionToolClientExecutionRequest(reader.read(json))
             case "toolAuthentication": return try Self.sessionToolAuthenticationRequest(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -3561,9 +3806,18 @@ public indirect enum McpServerState: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: McpServerStatus? {
+        switch self {
+        case .mcpServerStartingState(let value): return value.kind
+        case .mcpServerReadyState(let value): return value.kind
+        case .mcpServerAuthRequiredState(let value): return value.kind
+        case .mcpServerErrorState(let value): return value.kind
+        case .mcpServerStoppedState(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3575,7 +3829,7 @@ public indirect enum McpServerState: WireModel {
             case "authRequired": return try Self.mcpServerAuthRequiredState(reader.read(json))
             case "error": return try Self.mcpServerErrorState(reader.read(json))
             case "stopped": return try Self.mcpServerStoppedState(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -3864,9 +4118,30 @@ public indirect enum SessionOrigin: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: SessionOriginKind? {
+        switch self {
+        case .automationSessionOrigin(let value): return value.kind
+        case .unknown(let raw): return raw.field("kind")
+        }
+    }
+
+    /// The `automation` of whichever member this is.
+    public var automation: URI? {
+        switch self {
+        case .automationSessionOrigin(let value): return value.automation
+        case .unknown(let raw): return raw.field("automation")
+        }
+    }
+
+    /// The `run` of whichever member this is.
+    public var run: URI? {
+        switch self {
+        case .automationSessionOrigin(let value): return value.run
+        case .unknown(let raw): return raw.field("run")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3874,7 +4149,7 @@ public indirect enum SessionOrigin: WireModel {
         case .object:
             switch json.tag("kind") {
             case "automation": return try Self.automationSessionOrigin(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)

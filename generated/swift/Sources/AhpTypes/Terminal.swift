@@ -390,9 +390,24 @@ public indirect enum TerminalAction: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: ActionType? {
+        switch self {
+        case .terminalDataAction(let value): return value.type
+        case .terminalInputAction(let value): return value.type
+        case .terminalResizedAction(let value): return value.type
+        case .terminalClaimedAction(let value): return value.type
+        case .terminalTitleChangedAction(let value): return value.type
+        case .terminalCwdChangedAction(let value): return value.type
+        case .terminalExitedAction(let value): return value.type
+        case .terminalClearedAction(let value): return value.type
+        case .terminalCommandDetectionAvailableAction(let value): return value.type
+        case .terminalCommandExecutedAction(let value): return value.type
+        case .terminalCommandFinishedAction(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -410,7 +425,7 @@ public indirect enum TerminalAction: WireModel {
             case "terminal/commandDetectionAvailable": return try Self.terminalCommandDetectionAvailableAction(reader.read(json))
             case "terminal/commandExecuted": return try Self.terminalCommandExecutedAction(reader.read(json))
             case "terminal/commandFinished": return try Self.terminalCommandFinishedAction(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)
@@ -748,9 +763,14 @@ public indirect enum TerminalLifecycleState: WireModel {
     case terminalExitedLifecycleState(TerminalExitedLifecycleState)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["status"] else { return nil }
-        return text
+    public var tag: String? { _json["status"]?.stringValue }
+
+    /// The `status` of whichever member this is.
+    public var status: TerminalLifecycleStatus {
+        switch self {
+        case .terminalRunningLifecycleState(let value): return value.status
+        case .terminalExitedLifecycleState(let value): return value.status
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -859,9 +879,14 @@ public indirect enum TerminalClaim: WireModel {
     case terminalSessionClaim(TerminalSessionClaim)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["kind"] else { return nil }
-        return text
+    public var tag: String? { _json["kind"]?.stringValue }
+
+    /// The `kind` of whichever member this is.
+    public var kind: TerminalClaimKind {
+        switch self {
+        case .terminalClientClaim(let value): return value.kind
+        case .terminalSessionClaim(let value): return value.kind
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -991,9 +1016,15 @@ public indirect enum TerminalContentPart: WireModel {
     case unknown(JSONObject)
 
     /// The string that tells the members apart on the wire, also in an unknown one.
-    public var tag: String? {
-        guard case .string(let text)? = _json["type"] else { return nil }
-        return text
+    public var tag: String? { _json["type"]?.stringValue }
+
+    /// The `type` of whichever member this is.
+    public var type: String? {
+        switch self {
+        case .terminalUnclassifiedPart(let value): return value.type
+        case .terminalCommandPart(let value): return value.type
+        case .unknown(let raw): return raw.field("type")
+        }
     }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1002,7 +1033,7 @@ public indirect enum TerminalContentPart: WireModel {
             switch json.tag("type") {
             case "unclassified": return try Self.terminalUnclassifiedPart(reader.read(json))
             case "command": return try Self.terminalCommandPart(reader.read(json))
-            case .string: return try Self.unknown(reader.read(json))
+            case .string, .utf16: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
         default: throw reader.mismatch("an object", json)

@@ -60,6 +60,7 @@ extension JSONValue: Swift.CustomDebugStringConvertible, CustomReflectable {
         case .bool(let value): return String(value)
         case .number(let value): return value.description
         case .string(let value): return JSONPrinter.quoted(value)
+        case .utf16(let units): return JSONPrinter.quoted(units: units)
         case .array(let items): return "[\(items.map(\.debugDescription).joined(separator: ","))]"
         case .object(let object): return object.debugDescription
         }

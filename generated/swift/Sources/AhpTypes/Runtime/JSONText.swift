@@ -46,7 +46,7 @@ struct JSONParser {
 
     private mutating func value() throws -> JSONValue {
         try WireError.checkDepth(path)
-        if takeAfterSpace("\"") { return .string(try string()) }
+        if takeAfterSpace("\"") { return try string() }
         if take("{") { return .object(try object()) }
         if take("[") { return .array(try array()) }
         if next.isDigit || next == UInt8(ascii: "-") { return .number(try number()) }
@@ -63,8 +63,9 @@ struct JSONParser {
             guard takeAfterSpace("\"") else { throw expected("a key") }
             let key = try string()
             guard takeAfterSpace(":") else { throw expected("':'") }
-            path.append(PathStep(key))
-            object[key] = try value()
+            path.append(PathStep(key.stringValue ?? key.debugDescription))
+            let item = try value()
+            object.set(item, for: key)
             path.removeLast()
         } while takeAfterSpace(",")
         guard take("}") else { throw expected("',' or '}'") }
@@ -100,8 +101,10 @@ struct JSONParser {
         while next.isDigit { offset += 1 }
     }
 
-    private mutating func string() throws -> String {
+    private mutating func string() throws -> JSONValue {
         var text = ""
+        // All that came before `text`, once there has been half of a surrogate pair.
+        var units: [UInt16] = []
         while true {
             let start = offset
             while next >= 0x20 && next != 0x22 && next != 0x5C { offset += 1 }
@@ -112,31 +115,33 @@ struct JSONParser {
                 throw expected("valid UTF-8 in the text")
             }
             text += run
-            if take("\"") { return text }
+            if take("\"") { return units.isEmpty ? .string(text) : .utf16(units + text.utf16) }
             guard take("\\") else { throw expected("'\"'") }
-            text.unicodeScalars.append(try escaped())
+            let code = try escaped()
+            if let scalar = Unicode.Scalar(code) {
+                text.unicodeScalars.append(scalar)
+            } else {
+                units += text.utf16
+                units.append(UInt16(code))
+                text = ""
+            }
         }
     }
 
-    private mutating func escaped() throws -> Unicode.Scalar {
-        if take("\"") { return "\"" }
-        if take("\\") { return "\\" }
-        if take("n") { return "\n" }
-        if take("r") { return "\r" }
-        if take("t") { return "\t" }
-        if take("b") { return "\u{8}" }
-        if take("f") { return "\u{C}" }
-        if take("/") { return "/" }
+    /// The code point of an escape, or of two that are a surrogate pair.
+    private mutating func escaped() throws -> Int {
+        for (letter, meant) in zip("\"\\/nrtbf".unicodeScalars, "\"\\/\n\r\t\u{8}\u{C}".utf8) where take(letter) {
+            return Int(meant)
+        }
         guard take("u") else { throw expected("an escape") }
-        var code = try codeUnit()
+        let code = try codeUnit()
+        let afterFirst = offset
         if UTF16.isLeadSurrogate(UInt16(code)), take(word: "\\u") {
             let trail = try codeUnit()
-            if UTF16.isTrailSurrogate(UInt16(trail)) {
-                code = 0x10000 + ((code & 0x3FF) << 10 | trail & 0x3FF)
-            }
+            if UTF16.isTrailSurrogate(UInt16(trail)) { return 0x10000 + ((code & 0x3FF) << 10 | trail & 0x3FF) }
         }
-        guard let scalar = Unicode.Scalar(code) else { throw expected("a whole surrogate pair") }
-        return scalar
+        offset = afterFirst
+        return code
     }
 
     private mutating func codeUnit() throws -> Int {
@@ -152,6 +157,13 @@ struct JSONParser {
     }
 }
 
+extension JSONObject {
+    fileprivate mutating func set(_ item: JSONValue, for key: JSONValue) {
+        if case .string(let name) = key { self[name] = item }
+        if case .utf16(let units) = key { utf16Keys[units] = item }
+    }
+}
+
 /// Writes compact JSON text.
 struct JSONPrinter {
     private(set) var bytes: [UInt8] = []
@@ -163,12 +175,22 @@ struct JSONPrinter {
         return String(decoding: printer.bytes, as: UTF8.self)
     }
 
+    static func quoted(units: [UInt16]) -> String {
+        let parts = units.map { unit -> String in
+            let isPlain = (0x20..<0x7F).contains(unit) && unit != 0x22 && unit != 0x5C
+            if isPlain { return String(Unicode.Scalar(UInt8(unit))) }
+            return "\\u" + String(0x10000 + Int(unit), radix: 16).dropFirst()
+        }
+        return "\"\(parts.joined())\""
+    }
+
     mutating func write(_ json: JSONValue) throws {
         try WireError.checkDepth(path)
         switch json {
         case .null: write(text: "null")
         case .bool(let value): write(text: value ? "true" : "false")
         case .string(let value): write(string: value)
+        case .utf16(let units): write(text: Self.quoted(units: units))
         case .number(let value):
             guard value.isFinite else { throw WireError(path, "JSON cannot hold \(value)") }
             write(text: value.description)
@@ -187,6 +209,7 @@ struct JSONPrinter {
                 write(text: ":")
                 try write(entry.value, at: PathStep(entry.key))
             }
+            try write(utf16KeysOf: object)
             write(text: "}")
         }
     }
@@ -195,6 +218,16 @@ struct JSONPrinter {
         path.append(step)
         try write(json)
         path.removeLast()
+    }
+
+    private mutating func write(utf16KeysOf object: JSONObject) throws {
+        let entries = object.utf16Keys.sorted { $0.key.lexicographicallyPrecedes($1.key) }
+        for (index, entry) in entries.enumerated() {
+            if index > 0 || !object.isEmpty { write(text: ",") }
+            let key = Self.quoted(units: entry.key)
+            write(text: key + ":")
+            try write(entry.value, at: PathStep(key))
+        }
     }
 
     private mutating func write(text: String) { bytes.append(contentsOf: text.utf8) }

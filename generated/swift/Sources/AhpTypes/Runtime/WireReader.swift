@@ -245,6 +245,7 @@ struct FieldReader {
 
     private func undeclared(after start: JSONObject) -> JSONObject {
         var rest = start
+        rest.utf16Keys = object.utf16Keys
         for (entry, isTaken) in zip(object, taken) where !isTaken { rest[entry.key] = entry.value }
         return rest
     }
@@ -272,7 +273,8 @@ struct FieldWriter {
     /// Adds the keys that no field has written.
     mutating func finish(_ extras: JSONValue...) -> JSONValue {
         for case .object(let entries) in extras {
-            for (key, value) in entries where object[key] == nil { object[key] = value }
+            for (key, value) in entries where object.position(of: key) == nil { object[key] = value }
+            object.utf16Keys.merge(entries.utf16Keys) { kept, _ in kept }
         }
         return .object(object)
     }
@@ -326,12 +328,12 @@ extension JSONValue {
         return number.isWrittenAsInteger
     }
 
-    fileprivate var typeName: String {
+    var typeName: String {
         switch self {
         case .null: return "null"
         case .bool: return "a boolean"
         case .number: return "a number"
-        case .string: return "a string"
+        case .string, .utf16: return "a string"
         case .array: return "an array"
         case .object: return "an object"
         }
@@ -344,5 +346,13 @@ extension JSONValue {
         case .string(let value): return JSONPrinter.quoted(String(value.prefix(60)))
         default: return typeName
         }
+    }
+}
+
+extension JSONObject {
+    /// A field of an unknown variant, if it is there and has the type that the known ones give it.
+    func field<T: WireValue>(_ key: String) -> T? {
+        guard let json = self[key] else { return nil }
+        return try? T._decode(json, _WireReader())
     }
 }
