@@ -1,6 +1,7 @@
 """The values that every mirror must treat as the Python models do."""
 
 import json
+import re
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,8 @@ from ahpgen import ir
 from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.validation.checker import Checker
+from tests.mirrors.exact import exact_checks
+from tests.mirrors.harness import Check, Limit
 from tests.support import REPO, SHARED, corpus
 from tests.support.npm import npm_package, upstream_ahp
 from tests.support.packages import build_package
@@ -18,20 +21,16 @@ CASES = REPO / "tests" / "cases"
 UNKNOWN_VARIANT = "unknown"
 AHP_OPTIONS = ReadOptions(numbers="integer")
 
-
-@dataclass(frozen=True)
-class Check:
-    group: str
-    label: str
-    type: str
-    value: object
-    valid: bool
-    variant: str | None = None
-    """For a union: the member's index in `Union.members`, or `UNKNOWN_VARIANT`."""
-    fraction_in_integer: bool = False
-    """It has a fraction, or `1.0`, where mirrors have an integer type."""
-    wide_bitset: bool = False
-    """It has a bitset past 32 bits."""
+# Each is a broken message of one member, and would do as a message of another.
+_BAD_ID = {"jsonrpc": "2.0", "id": 1.5, "method": "ping"}
+_BAD_RESULT = {"resultType": "complete", "content": [{"type": "text", "text": 7}]}
+_MALFORMED = {
+    "unions": [("Message", _BAD_ID), ("Result", _BAD_RESULT)],
+    "mcp": [
+        ("JSONRPCMessage", _BAD_ID),
+        ("CallToolResultResponse", {"jsonrpc": "2.0", "id": 1, "result": _BAD_RESULT}),
+    ],
+}
 
 
 @dataclass
@@ -71,18 +70,27 @@ def build_suites(scratch: Path) -> list[Suite]:
     for package, source, options, count in (
         ("awkward", REPO / "tests" / "python" / "awkward.ts", None, 12),
         ("unions", Path(__file__).with_name("unions.ts"), None, 12),
+        ("pets", Path(__file__).with_name("pets.yaml"), None, 12),
         ("ahp_next", upstream_ahp("1.2.0"), AHP_OPTIONS, 1),
         ("mcp", mcp, None, 1),
     ):
         builders.append(_Builder(package, [source], scratch, options))
         builders[-1].add_generated(count)
-    return [builder.suite for builder in builders]
+        # The SDK's declarations are of another version of MCP.
+        if package != "mcp" or source.suffix == ".json":
+            for name, value in _MALFORMED.get(package, ()):
+                builders[-1].add("malformed messages", name, name, value, valid=False)
+    return [*(builder.suite for builder in builders), exact_suite()]
+
+
+def exact_suite():
+    return Suite("exact", load_protocol([Path(__file__).with_name("exact.ts")]), [*exact_checks()])
 
 
 def _loosened(part):
     if type(part) is tuple:
         return tuple(map(_loosened, part))
-    if isinstance(part, ir.Literal) or not is_dataclass(part):
+    if isinstance(part, ir.Literal | ir.Usage) or not is_dataclass(part):
         return part
     dropped = {"keyed": (), "middle": None, "last": ()}
     return replace(
@@ -122,7 +130,7 @@ class _Builder:
         if not accepted and self._only_python_refuses(name, value):
             return
         if not accepted:
-            self.suite.checks.append(Check(group, label, name, value, valid=False))
+            self.suite.checks.append(Check(group, label, name, json.dumps(value), valid=False))
             return
         parts = list(self._walk(ir.Ref(name), value, self._wire.decode(name, value)))
         self.suite.checks.append(self._check(group, label, name, parts))
@@ -135,20 +143,29 @@ class _Builder:
 
     def _check(self, group, label, name, parts):
         _, value, _, variant = parts[0]
-        integers = (ir.Primitive.INTEGER, ir.Primitive.NOMINAL_INTEGER)
-        return Check(
-            group,
-            label,
-            name,
-            value,
-            valid=True,
-            variant=variant if isinstance(self._protocol.types[name], ir.Union) else None,
-            fraction_in_integer=any(t in integers and type(v) is float for t, v, _, _ in parts),
-            wide_bitset=any(
-                isinstance(self._protocol.declaration(t), ir.Bitset) and v >= 2**32
-                for t, v, _, _ in parts
-            ),
+        if not isinstance(self._protocol.types[name], ir.Union):
+            variant = None
+        limits = frozenset(
+            each for type_, part, _, _ in parts for each in self._limits(type_, part)
         )
+        return Check(group, label, name, json.dumps(value), True, variant, limits)
+
+    def _limits(self, type_, value):
+        """The limits that one typed part of a value reaches. Raw JSON can reach only one."""
+        if any(map(_HALF_SURROGATE.search, _keys(value))):
+            yield Limit.SURROGATE_IN_KEY
+        if type_ is ir.Primitive.ANY:
+            return
+        if type(value) is str and _HALF_SURROGATE.search(value):
+            yield Limit.LONE_SURROGATE
+        if type(value) is float and type_ in (ir.Primitive.INTEGER, ir.Primitive.NOMINAL_INTEGER):
+            yield Limit.FRACTION_IN_INTEGER
+        if type(value) is int and abs(value) >= 2**53:
+            yield Limit.PAST_53_BITS
+        if type(value) is int and not -(2**63) <= value < 2**63:
+            yield Limit.PAST_64_BITS
+        if isinstance(self._protocol.declaration(type_), ir.Bitset) and value >= 2**32:
+            yield Limit.WIDE_BITSET
 
     def _only_python_refuses(self, name, value):
         """Mirrors do not check keys by template, nor which items end a tuple."""
@@ -196,10 +213,10 @@ class _Builder:
     def _members_that_fit(self, union, value, model):
         """The members that the model can have come from. Several lists, say, can look alike."""
         kind = _KINDS[type(value)]
-        takers = [m for m in union.members if kind in self._protocol.kinds(m)]
+        candidates = [m for m in union.members if kind in self._protocol.kinds(m)]
         if isinstance(model, self._wire.UnknownVariant) and union.open:
             return []
-        return [m for m in takers if len(takers) == 1 or self._could_be(m, value, model)]
+        return [m for m in candidates if len(candidates) == 1 or self._could_be(m, value, model)]
 
     def _could_be(self, type_, value, model):
         type_ = self._protocol.resolve(type_)
@@ -225,6 +242,16 @@ class _Builder:
         return is_raw and _KINDS[type(value)] in self._protocol.kinds(type_)
 
 
+def _keys(value):
+    if isinstance(value, dict):
+        yield from value
+        value = [*value.values()]
+    if isinstance(value, list):
+        for item in value:
+            yield from _keys(item)
+
+
+_HALF_SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {
     type(None): ir.Kind.NULL,
     bool: ir.Kind.BOOLEAN,

@@ -11,14 +11,18 @@ The driver reads lines of `SUITE<tab>TYPE<tab>JSON`, where the two are indexes i
 `protocol.types`, and the JSON is ASCII. For each it decodes the text, and prints one line in UTF-8:
 `refused<tab>reason`, or `ok<tab>VARIANT<tab>JSON` with the value encoded again. For a union,
 VARIANT is the index in `Union.members` of the member that it holds, or `unknown`.
+
+A driver takes the suite `exact` by every route that a user has: the package's own entry point, the
+language's usual JSON library, and a field of a type of its own. The line then has an answer for
+each route, with the character 0x1E between them.
 """
 
 import enum
 import json
-import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from ahpgen import ir
 from ahpgen.options import TargetOptions
@@ -27,10 +31,27 @@ from ahpgen.targets import render_target
 
 class Limit(enum.Enum):
     FRACTION_IN_INTEGER = "a fraction, or `1.0`, in an integer field"
-    PAST_53_BITS = "an integer that a double cannot hold"
-    PAST_64_BITS = "an integer past 64 bits"
+    PAST_53_BITS = "an integer that a double cannot hold, in a typed field"
+    PAST_64_BITS = "an integer past 64 bits, in a typed field"
+    PAST_DOUBLE = "a number that a double cannot hold, in a `number` field"
+    PAST_DOUBLE_RANGE = "a number larger than any double, in a `number` field"
     WIDE_BITSET = "a bitset past 32 bits"
-    LONE_SURROGATE = "a string with half of a surrogate pair"
+    LONE_SURROGATE = "half of a surrogate pair, in a typed field"
+    SURROGATE_IN_KEY = "half of a surrogate pair, in a key"
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    label: str
+    type: str
+    text: str
+    """The value, as JSON in ASCII."""
+    valid: bool
+    variant: str | None = None
+    """For a union: the member's index in `Union.members`, or `unknown`."""
+    limits: frozenset[Limit] = frozenset()
+    """A language that has one of these may refuse the value, though it is valid."""
 
 
 @dataclass
@@ -68,7 +89,7 @@ def run_corpus(command, suites, limits):
         indexes = {name: index for index, name in enumerate(suite.protocol.types)}
         for check in suite.checks:
             checks.append((suite, check))
-            lines.append(f"{suite_index}\t{indexes[check.type]}\t{json.dumps(check.value)}\n")
+            lines.append(f"{suite_index}\t{indexes[check.type]}\t{check.text}\n")
     done = subprocess.run(
         command, input="".join(lines).encode(), capture_output=True, timeout=900, check=False
     )
@@ -76,16 +97,24 @@ def run_corpus(command, suites, limits):
     stopped_at = lines[min(len(answers), len(lines) - 1)]
     assert (done.returncode, len(answers)) == (0, len(lines)), f"{stopped_at}{done.stderr[-2000:]}"
 
+    return judge(checks, answers, limits)
+
+
+def judge(checks, answers, limits):
+    """`checks` has a suite and a check for each line of `answers`."""
     outcome = Outcome()
-    for (suite, check), answer in zip(checks, answers, strict=True):
-        excused = limits & _limits_reached(check)
-        if check.valid and answer.startswith("refused\t") and excused:
-            outcome.refused_by_limit[check.group] += 1
-        elif fault := _fault(check, answer, exact_variant=not excused):
-            where = f"{suite.package} {check.type} ({check.group}, {check.label})"
-            outcome.failures.append(f"{where}: {fault}\n  in  {check.value!a}\n  out {answer!a}")
-        else:
-            outcome.passed[check.group] += 1
+    for (suite, check), line in zip(checks, answers, strict=True):
+        excused = limits & check.limits
+        for route, answer in enumerate(line.split("\x1e")):
+            if check.valid and answer.startswith("refused\t") and excused:
+                outcome.refused_by_limit[check.group] += 1
+            elif fault := _fault(check, answer, exact_variant=not excused):
+                where = (
+                    f"{suite.package} {check.type} ({check.group}, {check.label}, route {route})"
+                )
+                outcome.failures.append(f"{where}: {fault}\n  in  {check.text}\n  out {answer!a}")
+            else:
+                outcome.passed[check.group] += 1
     return outcome
 
 
@@ -95,16 +124,20 @@ def _fault(check, answer, exact_variant):
     _, variant, text = answer.split("\t", 2)
     if not check.valid:
         return "accepted an invalid value"
-    if not _same_value(check.value, json.loads(text)):
+    if not _same_value(_parsed(check.text), _parsed(text)):
         return "altered the value"
     if exact_variant and check.variant not in (None, variant):
         return f"chose variant {variant}, not {check.variant}"
     return None
 
 
+def _parsed(text):
+    return json.loads(text, parse_float=Decimal)
+
+
 def _same_value(sent, back):
-    """As `same_json`, except that a double may write `1.0` as `1`. An integer stays one."""
-    if type(sent) is float and type(back) is int:
+    """Every digit counts. A double may write `1.0` as `1`, but an integer stays one."""
+    if type(sent) is Decimal and type(back) is int:
         return sent == back
     if type(sent) is not type(back):
         return False
@@ -113,26 +146,3 @@ def _same_value(sent, back):
     if isinstance(sent, list):
         return len(sent) == len(back) and all(map(_same_value, sent, back))
     return sent == back
-
-
-def _limits_reached(check):
-    leaves = list(_leaves(check.value))
-    integers = [leaf for leaf in leaves if type(leaf) is int]
-    reached = {
-        Limit.FRACTION_IN_INTEGER: check.fraction_in_integer,
-        Limit.WIDE_BITSET: check.wide_bitset,
-        Limit.PAST_53_BITS: any(abs(each) >= 2**53 for each in integers),
-        Limit.PAST_64_BITS: any(not -(2**63) <= each < 2**63 for each in integers),
-        Limit.LONE_SURROGATE: any(
-            re.search("[\ud800-\udfff]", leaf) for leaf in leaves if isinstance(leaf, str)
-        ),
-    }
-    return {limit for limit, applies in reached.items() if applies}
-
-
-def _leaves(value):
-    if isinstance(value, dict | list):
-        for item in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    else:
-        yield value

@@ -55,3 +55,7 @@ components:
         pet_type: {type: string, nullable: true}
         name: {type: string}
     Species: {type: string, enum: [newt, toad]}
+    Vet:
+      required: [role]
+      properties:
+        role: {type: string, enum: [vet]}

@@ -44,3 +44,18 @@ export interface Pup extends Dog { age: number }
 /** @nonexhaustive */
 export type Pet = Cat | Dog | Pup | Base[] | string;
 export interface Kennel { /** @nonexhaustive */ guest?: Dog | number; /** @forbidden */ cat?: never }
+
+// Members with fields in common, which Kotlin and Swift read from the union.
+export interface Start { /** @integer */ id: number; method: "start"; note: string; patch?: string | null; params: Base }
+export interface Stop { /** @integer */ id: number; method: "stop"; note?: string; patch?: string | null; params?: Kind }
+/** @exhaustive */
+export type Call = Start | Stop;
+export type OpenCall = Start | Stop;
+
+// A key or a constant points to one member, so that another does not take its malformed messages.
+export interface Ask { jsonrpc: "2.0"; id: string | number[]; method: string }
+export interface Tell { jsonrpc: "2.0"; method: string }
+export type Message = Ask | Tell;
+export interface Done { resultType: string; content: { text: string }[] }
+export interface Waiting { resultType: string; state?: string }
+export type Result = Waiting | Done;
