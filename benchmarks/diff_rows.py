@@ -29,10 +29,12 @@ def diff_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 def _time(workload: Workload, folder: Path) -> Time:
     """Reading both sides counts, and starting Python does not."""
-    old, new = folder / f"old{workload.suffix}", folder / f"new{workload.suffix}"
+    old = folder / f"old{workload.suffix}"
+    new = folder / f"new{workload.suffix}"
     old.write_text(workload.old, "utf-8")
     new.write_text(workload.new, "utf-8")
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall = time.perf_counter()
+    cpu = time.process_time()
     result = ahpgen.diff(old, new)
     taken = Time(time.perf_counter() - wall, time.process_time() - cpu)
     found = Counter(each.rule.id for each in result.findings)

@@ -105,7 +105,8 @@ def protocol_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     write_scaled_protocol(folder, copies=10)
     large, usual = map(contestants.ahpgen_to_python, (folder, contestants.TYPES))
     slow, fast = _interleave(rounds, partial(time_cold, large), partial(time_cold, usual))
-    measure, target = "Ten times the protocol", Target("at most", 12)
+    measure = "Ten times the protocol"
+    target = Target("at most", 12)
     yield Comparison(measure, slow, "`types/`", fast, target)
     yield Comparison(
         f"{measure}, peak memory",

@@ -64,7 +64,8 @@ async def measure(workload: str, size: str, what: str) -> None:
             url = await host.listen()
             if what == "memory":
                 tracemalloc.start()
-            wall, cpu = time.perf_counter(), time.process_time()
+            wall = time.perf_counter()
+            cpu = time.process_time()
             await clients.communicate(url.encode())
             times = [time.perf_counter() - wall, time.process_time() - cpu]
             assert clients.returncode == 0

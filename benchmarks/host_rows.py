@@ -17,7 +17,8 @@ def host_scale(_: Outputs, rounds: int) -> list[Comparison]:
     rows = []
     for workload, size, things in _ROWS:
         sizes = (size, size // _SCALE)
-        label, fewer = f"{size:,} {things}", f"{sizes[1]:,}"
+        label = f"{size:,} {things}"
+        fewer = f"{sizes[1]:,}"
         runs = [[_measure(workload, each, "time") for each in sizes] for _ in range(rounds)]
         long, short = (best(Time(*each) for each in times) for times in zip(*runs, strict=True))
         rows.append(Comparison(label, long, fewer, short, _IN_STEP))

@@ -37,7 +37,8 @@ def run(command: Command, folder: Path, watch: Callable[[int], None] | None = No
 def time_cold(*commands: Command) -> Time:
     """Run commands one after another, in a folder that starts empty."""
     with tempfile.TemporaryDirectory() as folder:
-        cpu, wall = _children_cpu(), time.perf_counter()
+        cpu = _children_cpu()
+        wall = time.perf_counter()
         for command in commands:
             run(command, Path(folder))
         return Time(time.perf_counter() - wall, _children_cpu() - cpu)

@@ -62,12 +62,15 @@ class Comparison:
         return False
 
     def cells(self) -> list[str]:
-        ratio, goal, result = f"{self.share:.2f}x", "", ""
+        ratio = f"{self.share:.2f}x"
+        goal = ""
+        result = ""
         if self.target:
             goal = f"{self.target.kind} {self.target.factor:g}x"
             result = "MISS" if self.is_miss else "met"
             if self.target.kind == "faster":
-                ratio, goal = f"{1 / self.share:.2f}x faster", f"{self.target.factor:g}x faster"
+                ratio = f"{1 / self.share:.2f}x faster"
+                goal = f"{self.target.factor:g}x faster"
         other = f"{self.other_name}: {self.other}"
         return [self.measure, str(self.ours), other, ratio, goal, result]
 

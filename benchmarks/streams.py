@@ -88,7 +88,8 @@ async def main(workload: str, consumer: str, pieces: str, what: str) -> None:
     async with ScriptedHost() as host, AhpClient(await host.listen(), backoff=None) as client:
         if what == "memory":
             tracemalloc.start()
-        wall, cpu = time.perf_counter(), time.process_time()
+        wall = time.perf_counter()
+        cpu = time.process_time()
         await stream(host, client, int(pieces), consumer == "slow")
         times = [time.perf_counter() - wall, time.process_time() - cpu]
         print(json.dumps(tracemalloc.get_traced_memory()[1:] if what == "memory" else times))

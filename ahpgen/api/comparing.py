@@ -73,7 +73,8 @@ def diff(
     `protect` says whose old versions must keep working, in place of the config's `diff.protect`.
     """
     _check_choice("fail_on", fail_on, _FAILING)
-    old, new = _checked(old, "OLD"), _checked(new, "NEW")
+    old = _checked(old, "OLD")
+    new = _checked(new, "NEW")
     settings = resolve_config(None, config or _stand_in_config(old, new), **reading)
     if protect is not None:
         _check_choice("protect", protect, PROTECTED)

@@ -41,5 +41,6 @@ def python_version(protocol: Protocol, options: TargetOptions) -> str:
     version, _, build = package_version(protocol, options).partition("+")
     release, _, prerelease = version.partition("-")
     if prerelease and not _PYTHON_PRERELEASE.fullmatch(prerelease):
-        version, build = f"{release}.dev0", f"{prerelease}.{build}".rstrip(".")
+        version = f"{release}.dev0"
+        build = f"{prerelease}.{build}".rstrip(".")
     return version + (build and f"+{build}")

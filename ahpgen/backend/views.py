@@ -18,7 +18,8 @@ class View:
     """A declaration. A language's subclass adds what its template needs."""
 
     def __init__(self, source: ir.Declaration, names: Symbols) -> None:
-        self.name, self.doc = names.types.get(source.name, ""), names.doc(source)
+        self.name = names.types.get(source.name, "")
+        self.doc = names.doc(source)
 
 
 class Entry(NamedTuple):

@@ -24,7 +24,8 @@ def read_openrpc(root: Node, parts: ApiParts) -> None:
         if not name or name in rows:
             parts.skip(place, "method lacks a `name` of its own")
             continue
-        fields, required = {}, ["result"]
+        fields = {}
+        required = ["result"]
         if params := _params(method, name, parts):
             fields["params"] = parts.use(method, params[0])
             if params[1]:
@@ -59,7 +60,8 @@ def _params(method: Node, name: str, parts: ApiParts) -> tuple[Node, bool] | Non
             required.append(key)
     if not fields:
         return None
-    place, name = method.child("params"), f"{pascal_case(name)}Params"
+    place = method.child("params")
+    name = f"{pascal_case(name)}Params"
     structure = method.raw.get("paramStructure")
     if structure != "by-position":
         by_name = parts.name(record(place, fields, required), name)

@@ -17,7 +17,8 @@ def read_marked_methods(definitions: list[Node], parts: ApiParts) -> None:
     """`x-side` names the peer that answers, and the end of a definition's name gives its role."""
     methods: dict[tuple[str, str], dict[str, Node]] = {}
     for node in definitions:
-        side, role = node.raw.get("x-side"), _ROLE.search(parts.catalog.entries[node].name)
+        side = node.raw.get("x-side")
+        role = _ROLE.search(parts.catalog.entries[node].name)
         if not node.text("x-method") or side not in ("client", *_SERVERS, *_BOTH):
             hint = "Give it a name, and an `x-side` of client, agent, host, server or protocol."
         elif not role:

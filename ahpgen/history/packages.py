@@ -56,7 +56,8 @@ def stand_ins(snapshot: Snapshot, read: Iterable[str], users: Iterable[str]) -> 
             str(each / PACKAGES / package / "package.json") in snapshot.files for each in folders
         ):
             continue  # It is committed.
-        then, now = _demand(package, past), _demand(package, today)
+        then = _demand(package, past)
+        now = _demand(package, today)
         manifest = dict(_read_all(Path(folder), ["package.json"])).get("package.json", "")
         version = str(_object(manifest).get("version", ""))
         is_other = bool(version and then.locked) and version not in then.locked

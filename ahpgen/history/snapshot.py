@@ -68,7 +68,8 @@ class Snapshot:
 
     def _add_package(self, package: Path) -> None:
         """One whose files are in the repository itself is read at the commit, as they are."""
-        name, real = package.relative_to(self.work_tree).as_posix(), Path(os.path.realpath(package))
+        name = package.relative_to(self.work_tree).as_posix()
+        real = Path(os.path.realpath(package))
         inside = real.relative_to(self.work_tree) if real.is_relative_to(self.work_tree) else None
         if inside is None or PACKAGES in inside.parts:
             self.links.setdefault(name, str(package))

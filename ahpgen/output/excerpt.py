@@ -12,10 +12,12 @@ _WINDOW = 400
 
 def first_difference(old: bytes, new: bytes) -> list[str]:
     """The first hunk of a unified diff, cut to a few lines."""
-    before, after = _lines(old), _lines(new)
+    before = _lines(old)
+    after = _lines(new)
     pairs = zip(before, after, strict=False)
     start = max(0, sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs)) - _CONTEXT)
-    before, after = before[start : start + _WINDOW], after[start : start + _WINDOW]
+    before = before[start : start + _WINDOW]
+    after = after[start : start + _WINDOW]
     hunks = SequenceMatcher(None, before, after).get_grouped_opcodes(_CONTEXT)
     lines = []
     for action, old_from, old_to, new_from, new_to in next(iter(hunks), []):

@@ -68,7 +68,8 @@ class Exchange:
         found: dict[str, dict[str, Listed]] = {}
         for owner in (self._item, self._operation):
             for place, node in self._parts.items(owner, "parameters"):
-                where, name = node.text("in"), node.text("name")
+                where = node.text("in")
+                name = node.text("name")
                 if name and where in _PLACES:
                     found.setdefault(where, {})[name] = Listed(place, node)
                 else:

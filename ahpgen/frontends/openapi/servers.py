@@ -28,7 +28,8 @@ def _server(node: Node, parts: ApiParts) -> ir.Server:
 def _swagger_servers(owners: list[Node]) -> tuple[ir.Server, ...]:
     """With no host or no scheme, the URL is relative to wherever the document is served."""
     root = owners[-1]
-    host, base = root.text("host"), root.text("basePath")
+    host = root.text("host")
+    base = root.text("basePath")
     if not host:
         return (ir.Server(url=base, span=root.span("basePath")),) if base else ()
     schemes = next(filter(None, (texts(each, "schemes") for each in owners)), ())

@@ -20,11 +20,13 @@ def _laid_out(value: ir.Json, indent: str, used: int) -> str:
     if isinstance(value, dict) and value:
         keys = [f"{json_text(key)}: " for key in value]
         items = list(value.values())
-        opening, closing = "{ ", " }"
+        opening = "{ "
+        closing = " }"
     elif isinstance(value, list) and value:
         keys = [""] * len(value)
         items = value
-        opening, closing = "[", "]"
+        opening = "["
+        closing = "]"
     else:
         return json_text(value)
     parts = [key + _laid_out(v, inner, len(key)) for key, v in zip(keys, items, strict=True)]

@@ -227,7 +227,8 @@ def description(doc: Doc) -> str:
 
 
 def _documented(body: Schema, described: ir.Field | ir.Declaration) -> Schema:
-    doc, usage = described.doc, described.usage
+    doc = described.doc
+    usage = described.usage
     schema: Schema = {"description": description(doc), **body} if doc.text else body
     if usage.default:
         schema["default"] = usage.default.value

@@ -10,7 +10,8 @@ MOST_MIDDLE_ITEMS = 16
 
 def ending(tuple_: ir.TupleOf, schema_of: Callable[[ir.Type], Schema]) -> Schema:
     """Exact up to `MOST_MIDDLE_ITEMS`. In a longer array, the last items are only looked for."""
-    start, longest = len(tuple_.items), tuple_.least + MOST_MIDDLE_ITEMS
+    start = len(tuple_.items)
+    longest = tuple_.least + MOST_MIDDLE_ITEMS
 
     def placed(types: list[ir.Type]) -> list[Schema | bool]:
         return [*[True] * start, *map(schema_of, types[start:])]
