@@ -232,6 +232,8 @@ class Union(Extensible):
     outlines: tuple[Outline, ...] = ()
     """If it is open and has no tag, these come before the route for objects. One that fits none
     is the unknown variant, and one that fits just one is that member."""
+    has_fallback: bool = False
+    """It lists a base beside a subtype, so no key rules a member out. `routes` follow from that."""
 
     @property
     def switch(self) -> Switch | None:

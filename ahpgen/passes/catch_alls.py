@@ -42,8 +42,7 @@ class CatchAlls:
     def telling_key(self, members: Sequence[Type]) -> tuple[str, list[Type]] | None:
         """A key that points to some members, and the catch-alls of those, which do not declare it.
 
-        A member that requires nothing stands for any object, and a base for any of its subtypes.
-        The source means those as fallbacks, so they are never ruled out.
+        A member that requires nothing stands for any object, and is never ruled out.
         """
         holders: dict[str, list[Type]] = defaultdict(list)
         for member in members:
@@ -52,7 +51,7 @@ class CatchAlls:
         ruled_out: dict[str, dict[Type, None]] = defaultdict(dict)
         for general in filter(self.required, members):
             for specific in min((holders[key] for key in self.required(general)), key=len):
-                if not self._extends(specific, general) and self.catches(general, specific):
+                if specific != general and self.catches(general, specific):
                     for key in self._further_keys(specific, general):
                         ruled_out[key][general] = None
         if not ruled_out:
@@ -60,12 +59,14 @@ class CatchAlls:
         key = min(ruled_out, key=lambda it: (-len(ruled_out[it]), len(holders[it])))
         return key, list(ruled_out[key])
 
-    def _extends(self, specific: Type, general: Type) -> bool:
-        """Whether it has a field that the other one declared."""
-        struct = self._protocol.declaration(specific)
-        base = self._protocol.declaration(general)
-        assert isinstance(struct, ir.Struct) and base
-        return struct is base or any(each.declared_in == base.name for each in struct.fields)
+    def has_base_and_subtype(self, members: Sequence[Type]) -> bool:
+        """Then the source means the base as a fallback for what does not fit the subtype."""
+        found = (self._protocol.declaration(each) for each in members)
+        structs = [each for each in found if isinstance(each, ir.Struct)]
+        bases = {
+            it.declared_in for each in structs for it in each.fields if it.declared_in != each.name
+        }
+        return any(each.name in bases for each in structs)
 
     def _further_keys(self, specific: Type, general: Type) -> list[str]:
         return [

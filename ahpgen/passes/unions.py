@@ -84,12 +84,15 @@ class _Router:
         self._protocol = protocol
         self._stated_open = stated_open
         self._catch_alls = CatchAlls(protocol)
+        self._wants_best_fit = False
+        self._has_fallback = False
         self._has_unknown_variant = False
         self._switches = 0
         self._measures: dict[tuple[Type, int], int] = {}
         self._ranks: dict[Type, tuple[int, int, int]] = {}
 
     def route(self, union: ir.Union) -> ir.Union:
+        self._wants_best_fit = union.doc.has("bestFit")
         routes: list[tuple[Kind, Dispatch]] = []
         for kind, candidates in union.routes:
             assert isinstance(candidates, ir.BestFit)
@@ -100,7 +103,12 @@ class _Router:
                 routes.append((kind, self._switch(key, members, frozenset())))
             else:
                 routes.append((kind, self._objects(members, frozenset())))
-        union = replace(union, routes=tuple(routes), open=self._has_unknown_variant)
+        union = replace(
+            union,
+            routes=tuple(routes),
+            open=self._has_unknown_variant,
+            has_fallback=self._has_fallback,
+        )
         objects = dict(routes).get(Kind.OBJECT)
         if self._stated_open and objects and not union.switch:
             found = outlines(ir.members_of(objects), self._protocol)
@@ -120,6 +128,9 @@ class _Router:
         """A key that points to a member keeps its malformed messages from passing as another."""
         found = self._catch_alls.telling_key(members) if self._has_room(used) else None
         if found is None or found[0] in used:
+            return self._best_fit(members)
+        if self._wants_best_fit or self._catch_alls.has_base_and_subtype(members):
+            self._has_fallback = True
             return self._best_fit(members)
         key, ruled_out = found
         self._switches += 1

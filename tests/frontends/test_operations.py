@@ -190,3 +190,15 @@ def test_a_method_in_the_maps_of_both_peers_goes_both_ways(load):
         "tell": "host to client",
     }
     assert methods["move"].positions == ("from", "to")
+
+
+def test_an_operation_beside_a_reference_is_named(tmp_path):
+    (tmp_path / "api.yaml").write_text("""
+openapi: 3.1.0
+paths:
+  /a: {get: {}}
+  /b: {$ref: "#/paths/~1a", put: {}}
+""")
+    warnings = []
+    ahpgen.load(tmp_path / "api.yaml", on_warning=warnings.append)
+    assert [each.message for each in warnings] == ['"put" stands beside a `$ref`, and is not read']

@@ -97,9 +97,21 @@ def test_validate_names_each_line_that_it_cannot_read(folder):
 
 
 @pytest.mark.parametrize("key", ["number", "any", "other"])
-@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity", "1e999", "9" * 5000], ids=len)
+@pytest.mark.parametrize("number", ["NaN", "Infinity", "-Infinity"])
 def test_numbers_that_cannot_be_written_back(wire, key, number):
     assert not check_payload(wire, "Node", f'{{"{key}": {number}}}')
+
+
+@pytest.mark.parametrize("key", ["any", "other"])
+@pytest.mark.parametrize("number", ["1e999", "9" * 5000], ids=len)
+def test_a_number_past_pythons_own_keeps_its_digits(wire, key, number):
+    text = f'{{"{key}":{number}}}'
+    assert wire.dumps(wire.loads("Node", text)) == text
+
+
+@pytest.mark.parametrize("number", ["1e999", "9" * 5000], ids=len)
+def test_a_field_of_floats_refuses_such_a_number(wire, number):
+    assert not check_payload(wire, "Node", f'{{"number": {number}}}')
 
 
 def test_the_last_of_two_equal_keys_counts_and_is_checked(wire):

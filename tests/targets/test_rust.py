@@ -63,7 +63,7 @@ def test_a_string_literal_escapes_what_the_compiler_rejects():
         ("~~~rust\n```\nopen", ["````text", "```", "open", "````"]),
         ("a\n\n    run();", ["a", "", "run();"]),
         ("- a\nb\n  - c", ["- a", "  b", "  - c"]),
-        ("- ```\n  run();", [r"- \`\`\`", "  run();"]),
+        ("- ```\n  run();", [r"\-", "```text", "run();", "```"]),
         ("<b> [a] `<b> [a]`", [r"\<b> \[a\] `<b> [a]`"]),
         ("https://a.test. [b](https://b.test)", ["<https://a.test>. [b](https://b.test)"]),
         ("a\rb\u202e", [r"a\\rb\\u{202e}"]),

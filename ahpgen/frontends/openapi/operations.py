@@ -41,8 +41,12 @@ class _Address(NamedTuple):
 def read_openapi(root: Node, parts: ApiParts) -> ir.Api:
     """Add each operation to the catalog, and return what the document says of itself."""
     reader = _Reader(root, parts)
-    for path, _, item in parts.table(root, "paths"):
+    for path, place, item in parts.table(root, "paths"):
         if not path.startswith("x-"):
+            for key in (
+                it for it in (*_METHODS, "parameters") if place is not item and it in place.raw
+            ):
+                parts.skip(place.child(key), "stands beside a `$ref`")
             reader.path_item(item, _Address(path, re.sub(r"\{(.*?)\}", r" by \1 ", path)))
     for key in ("webhooks", "x-webhooks"):
         for name, _, item in parts.table(root, key):

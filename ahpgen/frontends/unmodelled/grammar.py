@@ -24,6 +24,7 @@ _READ_EXTENSIONS = frozenset(
         *("discriminator-value", "ms-discriminator-value", "kubernetes-int-or-string", "since"),
         *("exhaustive", "nonexhaustive", "bitset", "deprecated", "forbidden", "clientDispatchable"),
         *("actions", "methods", "method", "side", "sender", "paramStructure", "errorCodes"),
+        "bestFit",
     )
 )
 WIRE_EXTENSIONS = frozenset(

@@ -183,6 +183,8 @@ class SchemaBuilder:
             schema["x-exhaustive"] = True
         elif union.open and (len(union.members) == 1 or union.outlines):
             schema["x-nonexhaustive"] = True
+        if union.has_fallback:
+            schema["x-bestFit"] = True
         return schema
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.unions import Step, paths, tags_by_member
+from ahpgen.backend.unions import Step, paths
 from ahpgen.backend.views import view_of
 from ahpgen.ir import Presence, Primitive
 from ahpgen.targets.typescript.expressions import Spelling
@@ -118,6 +118,8 @@ class Declarations(Spelling):
             tags.append("exhaustive")
         if union.outlines:
             tags.append("nonexhaustive")
+        if union.has_fallback:
+            tags.append("bestFit")
         doc = self.names.doc(union, tags=tags)
         if not union.open:
             return self._define(name, doc, members)
@@ -136,9 +138,21 @@ class Declarations(Spelling):
 
     def _route_tags(self, union: ir.Union) -> Iterator[str]:
         """`@chooses`, for each member that a tag leads to though its own field does not show it."""
-        if not (switch := union.switch):
-            return
-        for member, values in tags_by_member(union).items():
+        switches = (each for each, _ in paths(union.switch, merged=True))
+        tagged = (each for each in switches if isinstance(each, ir.Switch) and each.cases)
+        rules = (rule for switch in tagged for rule in self._chosen_by(switch))
+        firsts: dict[tuple[str, str], str] = {}
+        for name, key_, rule in rules:
+            firsts.setdefault((name, key_), f"chooses {name} {rule}")
+        yield from firsts.values()
+
+    def _chosen_by(self, switch: ir.Switch) -> Iterator[tuple[str, str, str]]:
+        """Each member's name, with the key and the rule for it."""
+        tags: dict[ir.Type, list[ir.Scalar]] = {member: [] for member in ir.members_of(switch)}
+        for tag, to in switch.cases:
+            for member in ir.members_of(to):
+                tags[member].append(tag.value)
+        for member, values in tags.items():
             struct = self.names.protocol.declaration(member)
             field = self.names.protocol.find_field(member, switch.key)
             if not struct or (field and isinstance(field.type, ir.Literal | ir.EnumSubset)):
@@ -150,7 +164,7 @@ class Declarations(Spelling):
                 rule = json.dumps({switch.key: {"not": values} if is_rest else values})
                 # As escapes, these can neither end the comment nor start another tag.
                 rule = rule.replace("*", "\\u002a").replace("@", "\\u0040")
-                yield f"chooses {self.names.types[struct.name]} {rule}"
+                yield self.names.types[struct.name], switch.key, rule
 
 
 def _number_tags(*types: ir.Type) -> list[str]:

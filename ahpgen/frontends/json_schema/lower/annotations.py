@@ -11,6 +11,7 @@ from ahpgen.ir import ANY_USAGE, NO_DOC, Default, Doc, Usage
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "since", "forbidden"),
     *("clientDispatchable", "actions", "methods", "sender", "paramStructure", "errorCodes"),
+    "bestFit",
     "methodTags",
 )
 _TAGGING = frozenset({*_TAGS, *(f"x-{tag}" for tag in _TAGS)})

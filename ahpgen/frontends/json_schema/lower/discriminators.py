@@ -29,7 +29,7 @@ class Discriminators:
         """The rule for each branch: by the choice's own discriminator, or one that all inherit."""
         known = self._catalog.discriminators
         if not known:
-            return {each: rule for each in branches if (rule := _written_route(each))}
+            return {}
         around = [owner, owner.all_of_owner, *rest.plain]
         if stated := next((known[node] for node in around if node in known), None):
             rules = self._rules(stated, branches, rest)
@@ -180,19 +180,22 @@ class Discriminators:
             )
 
 
-def _written_route(member: Node) -> TagRule | None:
+def written_rules(member: Node) -> tuple[TagRule, ...]:
     """A bundle has no discriminator, but a wire rule beside a member lists the ways to it."""
+    rules = []
     for guard in (each for each in member.under("allOf") if each.raw.get("x-wire-rule") is True):
         ways = [each.table("properties") for each in guard.under("anyOf") or [guard]]
-        if (key := next(iter(ways[0]), None)) is None or not all(key in way for way in ways):
-            continue
-        tests = [way[key] for way in ways]
-        taken = [identity(value) for test in tests for value in test.keywords.get("enum", ())]
-        if others := next(filter(None, (test.single("not") for test in tests)), None):
-            left = map(identity, others.keywords.get("enum", ()))
-            return tag_rule(key, (tag for tag in left if tag not in taken), excludes=True)
-        return tag_rule(key, dict.fromkeys(taken)) if taken else None
-    return None
+        for key in (each for each in ways[0] if all(each in way for way in ways)):
+            tests = [way[key] for way in ways]
+            taken = [identity(value) for test in tests for value in test.keywords.get("enum", ())]
+            if others := next(filter(None, (test.single("not") for test in tests)), None):
+                left = map(identity, others.keywords.get("enum", ()))
+                rules.append(
+                    tag_rule(key, (tag for tag in left if tag not in taken), excludes=True)
+                )
+            elif taken:
+                rules.append(tag_rule(key, dict.fromkeys(taken)))
+    return tuple(rules)
 
 
 def _as_tag(text: str, field: Conjunction, listed: list[str] | None) -> str:

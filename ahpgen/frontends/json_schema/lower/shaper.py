@@ -22,7 +22,7 @@ from ahpgen.draft import (
 )
 from ahpgen.frontends.json_schema.constraints.collector import MAY_CONSTRAIN, ConstraintCollector
 from ahpgen.frontends.json_schema.lower.annotations import read_annotations, read_doc
-from ahpgen.frontends.json_schema.lower.discriminators import Discriminators
+from ahpgen.frontends.json_schema.lower.discriminators import Discriminators, written_rules
 from ahpgen.frontends.json_schema.lower.equal_branches import join_equal_branches
 from ahpgen.frontends.json_schema.lower.members import (
     any_of,
@@ -236,7 +236,7 @@ class Shaper:
         stated = self.discriminators.of_choice(choice.node, branches, rest)
         members = []
         for branch in branches:
-            rules = self._exclusions(branch, branches)
+            rules = (*written_rules(branch), *self._exclusions(branch, branches))
             shape = self._all_of([branch], rest)
             if isinstance(shape, Exact) and len(branches) > 1:
                 shape = replace(shape, title=branch.text("title"), doc=read_doc([branch]))
