@@ -144,7 +144,9 @@ def essence(declared):
         plain["fields"] = tuple(replace(each, doc=ir.NO_DOC) for each in declared.fields)
     elif not isinstance(declared, ir.Union | ir.Alias):
         plain["members"] = tuple(replace(each, doc=ir.NO_DOC) for each in declared.members)
-    return replace(declared, file="", source_names=(), synthetic=False, **plain)
+    if isinstance(declared, ir.Extensible) and not declared.open:
+        declared = replace(declared, extensible=False)  # Only an open type can be.
+    return replace(declared, file="", module="", source_names=(), synthetic=False, **plain)
 
 
 @pytest.fixture(scope="module")
