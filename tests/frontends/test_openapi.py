@@ -204,6 +204,20 @@ def test_a_default_mapping_takes_unknown_and_missing_tags(write, tmp_path, on_ba
     assert found == ["Cat", "Stray" if on_base else "Base", "Stray" if on_base else "Base"]
 
 
+@pytest.mark.parametrize("kind", ["type: string", "enum: [Fish, Eel, Cat]"])
+def test_a_subtype_that_adds_nothing_is_chosen_by_its_name(write, tmp_path, kind):
+    text = components(f"""
+    Pen: {{properties: {{pet: {{$ref: '{SCHEMAS}/Pet'}}}}}}
+    Pet: {{properties: {{kind: {{{kind}}}}}, discriminator: {{propertyName: kind}}}}
+    Fish: {{allOf: [{{$ref: '{SCHEMAS}/Pet'}}]}}
+    Eel: {{allOf: [{{$ref: '{SCHEMAS}/Pet'}}, {{type: object}}]}}
+    Cat: {{allOf: [{{$ref: '{SCHEMAS}/Pet'}}, {{properties: {{lives: {{type: integer}}}}}}]}}
+""")
+    wire = build_package(write(text), tmp_path)
+    for name in ("Fish", "Eel", "Cat"):
+        assert type(wire.decode("Pen", {"pet": {"kind": name}}).pet).__name__ == name
+
+
 def test_swagger(write):
     text = """
 swagger: "2.0"

@@ -75,8 +75,20 @@ class Discriminators:
         ):
             return False
         return any(
-            node is each.default or node in each.mapping.values() for each in self._above(node)
+            node is each.default
+            or node in each.mapping.values()
+            or self._is_chosen_by_name(each, node)
+            for each in self._above(node)
         )
+
+    def _is_chosen_by_name(self, found: Discriminator, node: Node) -> bool:
+        """Whether a schema that no mapping lists has a name that its tag may hold."""
+        whole = self._flatten(node)
+        if whole.choices or node.is_nullable:
+            return False
+        allowed = self._tests.listed(self._tests.field(whole, found.key))
+        names = self._implicit(found, node)
+        return any(allowed is None or json.dumps(name) in allowed for name in names)
 
     def _above(self, node: Node) -> list[Discriminator]:
         """The discriminators of a schema's bases, outermost first."""
