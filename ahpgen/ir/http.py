@@ -211,6 +211,8 @@ class Operation(Named):
     tags: tuple[str, ...] = ()
     servers: tuple[Server, ...] = ()
     """Its own, or else those of its path or of the document."""
+    url_schemes: tuple[str, ...] = ()
+    """Swagger's `schemes`. Without a `host`, no server's URL can hold them."""
     security: tuple[tuple[Credential, ...], ...] = ()
     """A request must have all of one of these. An empty one makes the others optional."""
     parameters: tuple[Parameters, ...] = ()

@@ -262,6 +262,10 @@ HARMLESS = {
 SWAGGER = {
     "basePath: /«a→b»\n" + get("tags: []"): "server-removed",
     "basePath: /«→v1»\npaths: {«/v1→»/a: {get: {operationId: list}}}": "",
+    "schemes: [https«, http→»]\n" + get("tags: []"): "server-removed",
+    "schemes: [http«→, https»]\nbasePath: /v1\n" + get("tags: []"): "server-added",
+    "schemes: [http]\n" + get("schemes: [«→https»]"): "server-removed",
+    "schemes: [«http, https→https, http»]\n" + get("tags: []"): "",
     "host: a.test\nschemes: [https«, http→»]\n" + get("tags: []"): "server-removed",
     query(
         "{name: q, in: query, type: array, collectionFormat: «csv→multi»}"
@@ -345,6 +349,13 @@ def test_a_request_may_not_narrow_a_range(tmp_path):
 def test_a_name_that_moves_in_a_path(tmp_path, old, new, rules):
     template = f"paths: {{'«{old}→{new}»': {{get: {{operationId: one}}}}}}"
     assert [each.rule.id for each in changes(template, tmp_path)] == rules
+
+
+@pytest.mark.parametrize(("style", "is_break"), [("matrix", True), ("label", False)])
+def test_a_placeholder_s_name_travels_in_the_matrix_style(tmp_path, style, is_break):
+    template = path("{«id→key»}", "«id→key»").replace("in: path", f"in: path, style: {style}")
+    found = [each.rule.id for each in changes(template, tmp_path) if each.breaks]
+    assert found == (["serialization-changed"] if is_break else [])
 
 
 def test_a_new_media_type_may_take_the_name_of_the_body(tmp_path):

@@ -36,6 +36,7 @@ def address_changed(graph: Graph, request: Pair, old: ir.Operation, new: ir.Oper
     if has_servers:
         paths_below = (old.path, new.path) if is_same_path else ("", "")
         _servers_changed(graph, request, old, new, *paths_below)
+        _url_schemes_changed(graph, request, old, new)
 
 
 def _placeholders_changed(
@@ -80,6 +81,19 @@ def _servers_changed(
     elif not is_kept(olds[0], news[0]):
         message = f"The default server changed from {_spell(olds[:1])} to {_spell(news[:1])}."
         graph.report(request, rules.DEFAULT_CHANGED, site, message)
+
+
+def _url_schemes_changed(graph: Graph, request: Pair, old: ir.Operation, new: ir.Operation) -> None:
+    """With a host, the servers' URLs hold the schemes. With no schemes, any may be in use."""
+    if not (old.url_schemes and new.url_schemes) or base_urls(old.servers)[0].host:
+        return
+    site = Site("schemes", new.span)
+    if removed := [code(each) for each in old.url_schemes if each not in new.url_schemes]:
+        message = f"The API is no longer served over {some_of(removed)}."
+        graph.report(request, rules.SERVER_REMOVED, site, message)
+    elif added := [code(each) for each in new.url_schemes if each not in old.url_schemes]:
+        message = f"The API is now served over {some_of(added)}."
+        graph.report(request, rules.SERVER_ADDED, site, message)
 
 
 def _spell(urls: Sequence[BaseUrl]) -> str:

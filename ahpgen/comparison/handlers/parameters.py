@@ -63,6 +63,18 @@ class ParameterGroups:
             kinds = _kinds(graph.old, old_fields[key]) & _kinds(graph.new, new_fields[key])
             at = pair.site.at(news[key].name, news[key].span)
             _spelling_changed(graph, pair, olds[key], news[key], kinds, at)
+            _matrix_renamed(graph, pair, olds[key], news[key], at)
+
+
+def _matrix_renamed(
+    graph: Graph, pair: Pair, old: ir.Parameter, new: ir.Parameter, site: Site
+) -> None:
+    """Of a path's styles, this one alone puts the placeholder's name in the URL."""
+    styles = {each.serialization and each.serialization.style for each in (old, new)}
+    if styles == {Style.MATRIX} and old.name != new.name:
+        before, after = (code(f";{each.name}=") for each in (old, new))
+        message = f"{site} is written as {after}, and was {before}."
+        graph.report(pair, rules.SERIALIZATION_CHANGED, site, message)
 
 
 def _fields(struct: ir.Struct, parameters: Mapping[str, ir.Parameter]) -> dict[str, ir.Field]:

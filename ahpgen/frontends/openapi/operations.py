@@ -12,7 +12,7 @@ from ahpgen.frontends.json_schema.resolve.synthetic import notes_of
 from ahpgen.frontends.openapi.exchanges import Exchange
 from ahpgen.frontends.openapi.payloads import Payloads
 from ahpgen.frontends.openapi.security import Security
-from ahpgen.frontends.openapi.servers import servers_of
+from ahpgen.frontends.openapi.servers import servers_of, url_schemes_of
 from ahpgen.ir import Peer, Trigger
 from ahpgen.naming import pascal_case
 
@@ -107,6 +107,7 @@ class _Reader:
             callback=address.callback,
             tags=texts(node, "tags"),
             servers=servers_of([node, item, self._root], self._parts),
+            url_schemes=url_schemes_of([node, self._root]),
             security=self.security.of(node),
             parameters=parameters,
             body=body,

@@ -15,6 +15,13 @@ def servers_of(owners: list[Node], parts: ApiParts) -> tuple[ir.Server, ...]:
     return ()
 
 
+def url_schemes_of(owners: list[Node]) -> tuple[str, ...]:
+    """Swagger's `schemes`, of the first owner that has any."""
+    if owners[-1].file.format != "swagger":
+        return ()
+    return next(filter(None, (texts(each, "schemes") for each in owners)), ())
+
+
 def _server(node: Node, parts: ApiParts) -> ir.Server:
     variables = tuple(
         ir.ServerVariable(
@@ -32,6 +39,6 @@ def _swagger_servers(owners: list[Node]) -> tuple[ir.Server, ...]:
     base = root.text("basePath")
     if not host:
         return (ir.Server(url=base, span=root.span("basePath")),) if base else ()
-    schemes = next(filter(None, (texts(each, "schemes") for each in owners)), ())
+    schemes = url_schemes_of(owners)
     urls = [f"{scheme}://{host}{base}" for scheme in schemes] or [f"//{host}{base}"]
     return tuple(ir.Server(url=url, span=root.span("host")) for url in urls)
