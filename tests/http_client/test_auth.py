@@ -1,7 +1,11 @@
 """Where credentials go, and where they never do."""
 
+import asyncio
 import base64
+import logging
+import threading
 import traceback
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx2
 import pytest
@@ -94,6 +98,64 @@ def test_a_redirect_takes_no_credential_to_another_origin(shop, elsewhere):
     for request in (away, back):
         assert "hush" not in everything_in(request) and "authorization" not in request.headers
     assert away.url.query == b"a=1"
+
+
+@pytest.fixture
+def loopback(monkeypatch):
+    """A server that redirects once and then has two pages, and the targets it was sent."""
+    monkeypatch.setenv("no_proxy", "*")
+    targets = []
+    replies = [(307, "Location", "/moved?a=1"), (204, "Link", "<?a=2>; rel=next"), (204, "A", "b")]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, name, value = replies[len(targets)]
+            targets.append(self.path)
+            self.send_response(status)
+            self.send_header(name, value)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}", targets
+        server.shutdown()
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_a_key_in_the_query_is_sent_and_not_logged(shop, loopback, caplog, is_async):
+    url, targets = loopback
+    options = {"auth": KEYS, "follow_redirects": True}
+
+    async def pages():
+        async with shop.http.AsyncClient(url, **options) as client:
+            return [page async for page in client.paginate(client.keys)]
+
+    with caplog.at_level(logging.INFO):
+        if is_async:
+            asyncio.run(pages())
+        else:
+            with shop.http.Client(url, **options) as client:
+                list(client.paginate(client.keys))
+    queries = [each.partition("?")[2] for each in targets]
+    assert queries == ["key=hush%2F2", "a=1&key=hush%2F2", "a=2&key=hush%2F2"]
+    assert f"{url}/moved?a=2" in caplog.text and "hush" not in caplog.text
+
+
+def test_a_failed_connection_shows_no_key_in_its_request(shop, monkeypatch):
+    def refuse(transport, request):
+        raise httpx2.ConnectError("refused")
+
+    monkeypatch.setattr(httpx2.HTTPTransport, "handle_request", refuse)
+    client = shop.http.Client("http://127.0.0.1", auth=KEYS)
+    with client, pytest.raises(httpx2.ConnectError) as caught:
+        client.keys()
+    request = caught.value.request
+    assert request.url.query == b"key=hush%2F2" and "hush" not in repr([request, request.url])
+
+
+def test_a_transport_of_the_users_own_gets_the_whole_url(shop):
+    shop.client(auth=KEYS).keys()
+    assert str(shop.last.url).endswith("?key=hush%2F2")
 
 
 def test_endless_redirects_end(shop):

@@ -1,6 +1,7 @@
 """The bases of the generated clients, and of their groups of operations."""
 
 import copy
+import sys
 from collections.abc import (
     AsyncIterator,
     Awaitable,
@@ -219,6 +220,8 @@ def _first_settings(
         headers=httpx2.Headers(),
         timeout=httpx2.USE_CLIENT_DEFAULT,
         follow_redirects=client is not None and client.follow_redirects,
+        # In a browser, httpx2 sends through `fetch`, which takes a URL as text.
+        hides_query_keys=client is None and sys.platform != "emscripten",
     )
 
 

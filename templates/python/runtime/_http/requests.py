@@ -41,6 +41,22 @@ class Settings:
     headers: httpx2.Headers
     timeout: Any
     follow_redirects: bool
+    hides_query_keys: bool
+    """Only where the transport is known to send a URL's parts, and not its text."""
+
+
+class _KeyedUrl(httpx2.URL):
+    """Its text, which httpx2 logs, leaves out the API keys that its query holds."""
+
+    def __init__(self, url: httpx2.URL, keys: Pairs) -> None:
+        super().__init__(url)
+        self._text = str(_without_keys(url, keys))
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return repr(httpx2.URL(self._text))
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,9 +149,7 @@ class Requests:
             request.headers.pop(name, None)
         # A cookie jar does not tell one port from another, and a `Location` may quote a key.
         request.headers.pop("Cookie", None)
-        keys = {name for name, _ in self.credentials.query}
-        kept = [each for each in _query_items(request.url) if _key(each) not in keys]
-        request.url = _with_query(request.url.copy_with(query=None), kept)
+        request.url = _without_keys(request.url, self.credentials.query)
         return request
 
     def is_own(self, url: httpx2.URL) -> bool:
@@ -222,6 +236,8 @@ class Requests:
         """Add what httpx2 does not carry from one request to the next."""
         keys = [f"{name}={value}" for name, value in self.credentials.query]
         request.url = _with_query(request.url, keys)
+        if keys and self.settings.hides_query_keys:
+            request.url = _KeyedUrl(request.url, self.credentials.query)
         if cookies := [*self._cookies, *self.credentials.cookies]:
             names = {name for name, _ in cookies}
             stored = request.headers.get("Cookie", "").split("; ")
@@ -265,3 +281,9 @@ def _with_query(url: httpx2.URL, items: Sequence[str]) -> httpx2.URL:
     names = set(map(_key, present))
     query = "&".join([*present, *(each for each in items if _key(each) not in names)])
     return url.copy_with(query=query.encode()) if query else url
+
+
+def _without_keys(url: httpx2.URL, keys: Pairs) -> httpx2.URL:
+    names = {name for name, _ in keys}
+    kept = [each for each in _query_items(url) if _key(each) not in names]
+    return _with_query(url.copy_with(query=None), kept)

@@ -92,7 +92,7 @@ class Session:
             finally:
                 response.close()
             result = reading.result()
-        return Exchange(self, requests, response.url, result)
+        return Exchange(self, requests, httpx2.URL(response.url), result)
 
     def _send(self, request: httpx2.Request, requests: Requests) -> httpx2.Response:
         return self.client.send(
@@ -123,7 +123,7 @@ class AsyncSession:
             finally:
                 await response.aclose()
             result = reading.result()
-        return Exchange(self, requests, response.url, result)
+        return Exchange(self, requests, httpx2.URL(response.url), result)
 
     async def _send(
         self, request: httpx2.Request, requests: Requests
