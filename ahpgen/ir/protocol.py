@@ -111,6 +111,13 @@ class Protocol:
         resolved = self.resolve(type_)
         return self.types[resolved.name] if isinstance(resolved, Ref) else None
 
+    def params_by_name(self, method: Method) -> Struct | None:
+        """The struct that a method's params are, or may be."""
+        struct = self.declaration(method.params) if method.params else None
+        if method.either_form and isinstance(struct, Union):
+            struct = self.declaration(struct.members[0])
+        return struct if isinstance(struct, Struct) else None
+
     def find_field(self, type_: Type, key: str) -> Field | None:
         """The field with this key, if the type stands for a struct that has one."""
         struct = self.declaration(type_)

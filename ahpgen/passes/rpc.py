@@ -234,9 +234,8 @@ def _answer_code(method: ir.Method, protocol: ir.Protocol) -> int | None:
 
 def _keys(method: ir.Method, protocol: ir.Protocol) -> dict[str, bool]:
     """The keys of its params, and whether each is required."""
-    struct = protocol.declaration(method.params) if method.params else None
-    fields = struct.fields if isinstance(struct, ir.Struct) else ()
-    return {each.name: each.required for each in fields}
+    struct = protocol.params_by_name(method)
+    return {each.name: each.required for each in struct.fields} if struct else {}
 
 
 def _id_key(keys: Mapping[str, bool]) -> str | None:

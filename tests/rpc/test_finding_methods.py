@@ -165,6 +165,16 @@ def test_which_notification_cancels(tmp_path, name, params, stated, expected):
     assert (found and (found.key, found.code)) == expected
 
 
+def test_a_cancellation_whose_params_may_be_a_list_is_found(tmp_path):
+    params = [{"name": "id", "required": True, "schema": {"type": "integer"}}]
+    methods = [{"name": "$/cancelRequest", "params": params}]
+    info = {"title": "Jobs", "version": "1"}
+    source = tmp_path / "openrpc.json"
+    source.write_text(json.dumps({"openrpc": "1.3.2", "info": info, "methods": methods}))
+    expected = ir.Cancellation(method="$/cancelRequest", key="id", code=-32800)
+    assert ahpgen.load(source).rpc.cancellation == expected
+
+
 def test_the_framing_follows_the_config_and_then_the_source(tmp_path):
     source = "export interface ClientMethods { a: { params: [] } }"
     tagged = f"/** @framing content-length */ {source}"

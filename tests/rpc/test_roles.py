@@ -233,3 +233,26 @@ def test_annotations_can_be_evaluated(shop, rpc):
 def test_the_module_needs_only_the_standard_library(shop):
     command = [sys.executable, "-S", "-W", "error", "-c", f"import {shop.__name__}.rpc"]
     subprocess.run(command, cwd=Path(shop.__file__).parents[1], check=True)
+
+
+@pytest.mark.parametrize("params", [{"id": 7}, [7]])
+async def test_a_cancellation_is_read_in_either_form(tmp_path, params):
+    number = {"name": "id", "required": True, "schema": {"type": "integer"}}
+    methods = [
+        {"name": "wait", "params": [], "result": number},
+        {"name": "$/cancelRequest", "params": [number]},
+    ]
+    info = {"title": "Jobs", "version": "1"}
+    source = tmp_path / "openrpc.json"
+    source.write_text(json.dumps({"openrpc": "1.3.2", "info": info, "methods": methods}))
+    rpc = importlib.import_module(f"{build_package([source], tmp_path).__name__}.rpc")
+
+    class Waiter(rpc.Server):
+        async def on_wait(self):
+            await asyncio.Event().wait()
+
+    async with asyncio.timeout(20), facing(Waiter()) as wire:
+        await wire.send(frame("wait", id=7))
+        await wire.send(frame("$/cancelRequest", params))
+        answer = json.loads(await wire.receive())
+    assert (answer["id"], answer["error"]["code"]) == (7, -32800)

@@ -108,17 +108,9 @@ def is_too_long(lines: Iterable[str]) -> bool:
     return len(_BODY) + max(map(len, lines)) >= LINE_LENGTH
 
 
-def params_by_name(method: ir.Method, protocol: ir.Protocol) -> ir.Struct | None:
-    """The struct that its params are, or may be."""
-    struct = protocol.declaration(method.params) if method.params else None
-    if method.either_form and isinstance(struct, ir.Union):
-        struct = protocol.declaration(struct.members[0])
-    return struct if isinstance(struct, ir.Struct) else None
-
-
 def _spread_params(method: ir.Method, protocol: ir.Protocol) -> ir.Struct | None:
     """Keyword arguments cannot say "no params at all" once one of them is required."""
-    struct = params_by_name(method, protocol)
+    struct = protocol.params_by_name(method)
     if struct and not method.params_required and any(each.required for each in struct.stored):
         return None
     return struct

@@ -16,7 +16,7 @@ from ahpgen.backend.python.syntax import (
 from ahpgen.backend.templating import Templates
 from ahpgen.naming import Scope, pascal_case, snake_case
 from ahpgen.targets.python.annotations import Annotations, Part
-from ahpgen.targets.python.calls import Call, all_imports, is_too_long, method_doc, params_by_name
+from ahpgen.targets.python.calls import Call, all_imports, is_too_long, method_doc
 from ahpgen.targets.python.extension import Extension
 from ahpgen.targets.python.imports import import_lines, sorted_exports
 from ahpgen.targets.python.names import Names
@@ -88,11 +88,10 @@ class Handler:
         self.is_request = method.result is not None
         self.result = types.of(method.result or ir.Primitive.NULL)
         self.doc = method_doc(method, f"Handle `{method.name}`.", [], names)
-        struct = params_by_name(method, names.protocol)
+        struct = names.protocol.params_by_name(method)
         options = []
         if method.either_form and struct:
-            positions = method.positions or tuple(each.name for each in struct.fields)
-            options.append(f"positions={tuple_of([literal(each) for each in positions])}")
+            options.append(_positions(method, struct))
             method = replace(method, params=ir.Ref(struct.name))
         self.params = types.of(method.params) if method.params else ""
         if struct and not any(each.required for each in struct.fields):
@@ -129,7 +128,7 @@ class Role:
             Handler(name, method, types) for name, method in zip(handlers, received, strict=True)
         ]
         types.shadowed = ()
-        self.cancellation = _cancellation(protocol.rpc.cancellation, sent)
+        self.cancellation = _cancellation(protocol, sent, received)
 
 
 class RpcModule:
@@ -197,11 +196,22 @@ def _descriptor(method: ir.Method, names: Names) -> str:
     return f"WireMethod({literal(method.name)}, {params}, {last})"
 
 
-def _cancellation(found: ir.Cancellation | None, sent: list[ir.Method]) -> list[str]:
+def _positions(method: ir.Method, struct: ir.Struct) -> str:
+    positions = method.positions or tuple(each.name for each in struct.fields)
+    return f"positions={tuple_of([literal(each) for each in positions])}"
+
+
+def _cancellation(
+    protocol: ir.Protocol, sent: list[ir.Method], received: list[ir.Method]
+) -> list[str]:
     """The arguments of the runtime's `Cancellation`."""
+    found = protocol.rpc.cancellation
     if found is None:
         return []
     arguments = [literal(found.method), f"key={literal(found.key)}", f"code={found.code}"]
+    method = next((each for each in received if each.name == found.method), None)
+    if method and method.either_form and (struct := protocol.params_by_name(method)):
+        arguments.append(_positions(method, struct))
     is_sent = any(each.name == found.method for each in sent)
     return arguments if is_sent else [*arguments, "is_sent=False"]
 

@@ -31,6 +31,8 @@ class Cancellation(NamedTuple):
     """The error that answers a withdrawn request. With `None`, it gets no answer."""
     is_sent: bool = True
     """This end may send it, and not only receive it."""
+    positions: tuple[str, ...] = ()
+    """The keys of its params in order, if they may also come as a list."""
 
 
 class _Reply:
@@ -215,6 +217,8 @@ class State(Generic[W]):
         if cancellation is None or message["method"] != cancellation.method:
             return
         params = message.get("params")
+        if type(params) is list:
+            params = dict(zip(cancellation.positions, params, strict=False))
         request_id = params.get(cancellation.key) if type(params) is dict else None
         if request_id is None or not _is_id(request_id):
             return
