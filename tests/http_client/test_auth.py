@@ -184,3 +184,20 @@ def test_a_document_that_says_nothing_of_security_takes_the_usual_two(tmp_path):
     assert "authorization" not in api.last.headers
     api.client(auth={"bearerAuth": "t"}).issues.get()
     assert api.last.headers["authorization"] == "Bearer t"
+
+
+def test_a_key_of_a_spread_object_does_not_replace_a_credential(tmp_path):
+    text = """
+openapi: 3.1.0
+servers: [{url: "https://shop.example"}]
+components: {securitySchemes: {query: {type: apiKey, in: query, name: key}}}
+paths:
+  /find:
+    get:
+      operationId: find
+      security: [{query: []}]
+      parameters: [{name: where, in: query, schema: {type: object}}]
+"""
+    api = Api(text, tmp_path)
+    api.client(auth={"query": "mine"}).find(where={"key": "theirs", "a": "1"})
+    assert api.last.url.query == b"a=1&key=mine"

@@ -247,3 +247,9 @@ def test_the_async_client_does_the_same(shop):
 
     asyncio.run(use())
     assert lines.is_closed and events.is_closed and events.unread
+
+
+def test_json_that_is_not_valid_utf_8_is_refused_and_not_mended(shop):
+    pets = shop.client(reply(200, b'{"name": "Zo\xeb"}', JSON)).pets
+    with pytest.raises(shop.models.DecodeError, match="invalid text"):
+        pets.get(id=1)

@@ -235,7 +235,10 @@ class Requests:
     def _authorize(self, request: httpx2.Request) -> None:
         """Add what httpx2 does not carry from one request to the next."""
         keys = [f"{name}={value}" for name, value in self.credentials.query]
-        request.url = _with_query(request.url, keys)
+        if keys:
+            # A key of an object that is spread over the query may have a credential's name.
+            others = _without_keys(request.url, self.credentials.query)
+            request.url = _with_query(others, keys)
         if keys and self.settings.hides_query_keys:
             request.url = _KeyedUrl(request.url, self.credentials.query)
         if cookies := [*self._cookies, *self.credentials.cookies]:

@@ -136,7 +136,7 @@ class Reading:
             case None:
                 return None
             case Json():
-                data = parse_json(response.text) if response.content else None
+                data = self._json() if response.content else None
                 return decode_as(content.type, data)
             case Text() if is_range(content.media_type):
                 raw = self._raw()
@@ -154,13 +154,19 @@ class Reading:
             case _:
                 assert_never(content)
 
+    def _json(self) -> Any:
+        """httpx2's text replaces bytes that are not valid, which would alter a value."""
+        charset = self._response.charset_encoding or "utf-8"
+        is_utf_8 = charset.lower() in ("utf-8", "utf8")
+        return parse_json(self._response.content if is_utf_8 else self._response.text)
+
     def _raw(self) -> Any:
         response = self._response
         if not response.content:
             return None
         if is_json(self._media_type):
             with suppress(DecodeError):
-                return parse_json(response.text)
+                return self._json()
         is_readable = is_json(self._media_type) or is_text(self._media_type)
         return response.text if is_readable else response.content
 
