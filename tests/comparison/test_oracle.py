@@ -102,6 +102,6 @@ def unconstrained(protocol):
     def bare(each):
         if isinstance(each, ir.Struct):
             each = replace(each, fields=tuple(map(bare, each.fields)))
-        return replace(each, constraints=())
+        return replace(each, constraints=ir.UNCONSTRAINED)
 
     return replace(protocol, types={name: bare(each) for name, each in protocol.types.items()})

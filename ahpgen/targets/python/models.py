@@ -99,13 +99,20 @@ class ModelModule:
         late = types.for_runtime
         for_checkers = {module: used - late[module] for module, used in types.for_checkers.items()}
         self.checker_imports = import_lines(for_checkers)
-        self.late_imports = import_lines(late)
         if self.checker_imports:
             types.typing("TYPE_CHECKING")
         self.imports = types.standard_imports()
-        self.runtime_imports = self._runtime_imports(file, structs, names)
+        early = self._runtime_imports(file, structs, names)
+        if self.constants or self.enums or self.classes or self.unknown_classes:
+            self.runtime_imports = import_lines(early)
+            self.late_imports = import_lines(late)
+        else:
+            self.runtime_imports = import_lines({**early, **late})
+            self.late_imports = []
 
-    def _runtime_imports(self, file: str, structs: list[ir.Struct], names: Names) -> list[str]:
+    def _runtime_imports(
+        self, file: str, structs: list[ir.Struct], names: Names
+    ) -> dict[str, list[str]]:
         presences = {each.presence for struct in structs for each in struct.fields}
         has_unset = ir.Presence.THREE_STATE in presences
         has_upload = any(
@@ -125,7 +132,7 @@ class ModelModule:
         for module, name, is_needed in needs:
             if is_needed:
                 imports[relative(module, file)].append(name)
-        return import_lines(imports)
+        return imports
 
 
 def module_doc(contents: Sequence[Content]) -> str:
