@@ -215,7 +215,8 @@ class _Router:
         tags = [
             key
             for key, uses in by_key.items()
-            if _is_tag(uses, len(members)) or self._has_catch_all(key, members)
+            if _is_tag(uses, len(members))
+            or (any(use.sharp for use in uses) and self._has_catch_all(key, members))
         ]
         stated = [rule.key for each in members for rule in self._rules.get(each, ())]
         for key in (each for each in dict.fromkeys(stated) if each not in used):
