@@ -2,10 +2,8 @@
 
 import pytest
 
-from ahpgen.comparison.compare import compare
-from ahpgen.options import ReadOptions
-from ahpgen.pipeline import load_protocol
-from tests.comparison.pairs import BOTH, CLIENTS, HOSTS, brief, edit
+from tests.comparison.api_documents import changes
+from tests.comparison.pairs import BOTH, CLIENTS, HOSTS, brief
 
 NOTE = "{properties: {text: {type: string}}, type: object}"
 JSON = "{content: {application/json: {schema: %s}}}"
@@ -281,14 +279,6 @@ SWAGGER = {
 }
 
 
-def changes(template, folder, header="openapi: 3.2.0"):
-    protocols = []
-    for text in edit(template):
-        (folder / "api.yaml").write_text(f"{header}\n{text}\n", encoding="utf-8")
-        protocols.append(load_protocol([folder / "api.yaml"], ReadOptions(keep_unmodelled=True)))
-    return compare(*protocols)
-
-
 @pytest.mark.parametrize("case", OPERATION_CASES)
 def test_one_change_gives_one_finding(case, tmp_path):
     template, victims = OPERATION_CASES[case]
@@ -404,64 +394,3 @@ def test_a_finding_names_the_operations_that_it_reaches(tmp_path):
     note = "{properties: {a: {type: «string→number»}}}"
     [found] = changes(f"paths: {{{paths}}}\ncomponents: {{schemas: {{Note: {note}}}}}", tmp_path)
     assert [each.title for each in found.reaches] == ["GET /a", "PUT /a"]
-
-
-VIA = "{name: via, schema: {type: string, maxLength: 9}}"
-RPC = "methods: [{name: move, paramStructure: %s, params: [%s], result: {name: r, schema: {}}}]"
-FROM, TO = (
-    f"{{name: {name}, required: true, schema: {{type: string}}}}" for name in ("from", "to")
-)
-
-
-@pytest.mark.parametrize(
-    ("structure", "params", "rules"),
-    [
-        ("by-position", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
-        ("either", f"«{FROM}, {TO}→{TO}, {FROM}»", ["order-changed"]),
-        ("by-position", FROM.replace("string", "string, default: «a→b»"), ["default-changed"]),
-        ("by-position", f"{FROM}«→, {VIA}»", ["optional-field-added"]),
-        ("either", f"{FROM}«→, {VIA}»", ["optional-field-added"]),
-        ("by-position", f"{FROM}«, {VIA}→»", ["request-field-removed"]),
-        ("by-position", f"{FROM}«→, {TO}»", ["required-field-added"]),
-        ("by-position", FROM.replace("string", "«string→number»"), ["type-changed"]),
-        ("either", FROM.replace("string", "«string→number»"), ["type-changed"]),
-        ("either", f"«→{VIA}, »{FROM}", ["order-changed", "optional-field-added"]),
-        ("by-name", f"«{FROM}, {TO}→{TO}, {FROM}»", []),
-        ("by-position", f"{FROM}, {TO}".replace("to", "«to→end»"), ["parameter-renamed"]),
-        ("either", f"{FROM}, {TO}".replace("to", "«to→end»"), ["field-renamed"]),
-    ],
-)
-def test_positional_params(tmp_path, structure, params, rules):
-    found = changes(RPC % (structure, params), tmp_path, "openrpc: 1.3.2")
-    assert [each.rule.id for each in found] == rules
-
-
-CHANNELS = """
-channels:
-  lights: {address: %s, description: %s, messages: {dim: {$ref: '#/components/messages/dim'}}}
-  %s
-components:
-  messages: {dim: {payload: {properties: {description: {type: %s}, to: {$ref: '%s'}}}}}
-  schemas: {Level: {properties: {a: {}%s}}}
-"""
-SAME = ["a", "Text", "", "string", "#/components/schemas/Level", ""]
-
-
-@pytest.mark.parametrize(
-    ("blank", "change", "expected"),
-    [
-        (0, "«a→b»", ["not-compared channels.lights.address"]),
-        (1, "«Old→New»", []),
-        (2, "«→sound: {address: b}»", ["operation-added channels.sound"]),
-        (2, "«sound: {address: b}→»", ["not-compared channels.sound"]),
-        (
-            3,
-            "«string→number»",
-            ["not-compared components.messages.dim.payload.properties.description.type"],
-        ),
-        (5, "«→, b: {}»", ["optional-field-added Level.b"]),
-    ],
-)
-def test_asyncapi(tmp_path, blank, change, expected):
-    template = CHANNELS % (*SAME[:blank], change, *SAME[blank + 1 :])
-    assert brief(changes(template, tmp_path, "asyncapi: 3.0.0")) == expected
