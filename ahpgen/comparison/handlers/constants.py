@@ -8,6 +8,7 @@ from ahpgen.comparison.findings import Site
 from ahpgen.comparison.graph import Graph
 from ahpgen.comparison.match.pairing import pair_off
 from ahpgen.comparison.side import is_same_value, shortened, spell_value
+from ahpgen.passes.facts import VERSION_NAME
 
 
 def handle_constants(graph: Graph) -> None:
@@ -41,7 +42,7 @@ def handle_constants(graph: Graph) -> None:
 
 
 def version_constant(protocol: ir.Protocol) -> ir.Constant | None:
-    named = (each for each in protocol.constants if each.name.endswith("PROTOCOL_VERSION"))
+    named = (each for each in protocol.constants if each.name.endswith(VERSION_NAME))
     holders = [each for each in named if protocol.version and each.value == protocol.version]
     return min(holders, key=lambda each: len(each.name), default=None)
 
