@@ -1,8 +1,9 @@
 // What every type can do. A model is its own JSON, so decoding checks a value and copies nothing.
 
-import { DecodeError, type Fault } from "./errors.js";
-import { parseJson, requireJson, writeExactly } from "./json.js";
-import { isExactNumber } from "./numbers.js";
+import type { Fault } from "./errors.js";
+import { parseJson, requireJson, whyNotJson, writeExactly } from "./json.js";
+import { isExactNumber, mayHaveOddFloat, reread } from "./numbers.js";
+import { withOriginals } from "./originals.js";
 import { masking } from "./secrets.js";
 import { holdAsDoubles } from "./spellings.js";
 import { type Standard, standard } from "./standard.js";
@@ -19,6 +20,8 @@ export interface Memo {
   fits?: Map<object, Map<unknown, Match | Fault>>;
   /** Only in `parse`: the exact numbers that are to become doubles. */
   readonly doubles?: Set<unknown>;
+  /** Whether the value can hold keys that no type declares, which only their names can mask. */
+  hasOtherKeys?: boolean;
 }
 
 /** Refuses a JSON value, or counts the declared keys and known enum values in it. */
@@ -51,47 +54,44 @@ export function codec<T>(name: string, check: Check): Codec<T> {
     return value as T;
   }
 
-  function checkedWithCare(json: unknown, marked: unknown): T {
+  function checkedWithCare(text: string, rounded: unknown): T {
+    const [json, marked] = reread(text, rounded);
     // A number on its own has nowhere to note its digits.
     if (isExactNumber(json)) return checked(json);
     const doubles = new Set();
     const memo = { doubles };
-    checked(marked, memo);
+    checked(marked === json ? json : withOriginals(marked, json), memo);
     // The marked copy was checked in its place, so its secrets and doubles are not known yet.
     if (marked !== json) check(json, memo);
     if (doubles.size) holdAsDoubles(json, doubles);
     return json as T;
   }
 
-  function decode(value: unknown): T {
-    requireJson(value);
-    return checked(value);
+  function judge(value: unknown): number | Fault {
+    return whyNotJson(value) ?? check(value, {});
   }
 
   return {
     name,
     parse(text) {
-      const [json, marked] = parseJson(text);
-      const value = marked === undefined ? checked(json) : checkedWithCare(json, marked);
-      if (typeof value === "object" && value !== null) maskByName(value);
+      const json = parseJson(text);
+      const needsCare = requireJson(json, true) || mayHaveOddFloat(text);
+      const memo = { hasOtherKeys: needsCare };
+      const value = needsCare ? checkedWithCare(text, json) : checked(json, memo);
+      if (memo.hasOtherKeys && typeof value === "object" && value !== null) maskByName(value);
       return value;
     },
-    decode,
-    is(value): value is T {
-      try {
-        requireJson(value);
-      } catch (error) {
-        if (error instanceof DecodeError) return false;
-        throw error;
-      }
-      return typeof check(value, {}) === "number";
+    decode(value) {
+      requireJson(value);
+      return checked(value);
     },
+    is: (value): value is T => typeof judge(value) === "number",
     stringify(value) {
       const hasOddNumber = requireJson(value);
       checked(value);
       return hasOddNumber ? writeExactly(value) : JSON.stringify(value);
     },
-    "~standard": standard(decode),
+    "~standard": standard(judge),
     [CHECK]: check,
   };
 }

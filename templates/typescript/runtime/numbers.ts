@@ -44,8 +44,9 @@ export class ExactNumber {
 }
 
 export function isExactNumber(value: unknown): value is ExactNumber {
-  const marked = value as Partial<ExactNumber> | null | undefined;
-  return typeof marked?.exactNumber === "bigint" && NUMBER.test(marked.text ?? "");
+  if (typeof value !== "object" || value === null) return false;
+  const marked = value as Partial<ExactNumber>;
+  return typeof marked.exactNumber === "bigint" && NUMBER.test(marked.text ?? "");
 }
 
 export function isPast53Bits(value: number): boolean {

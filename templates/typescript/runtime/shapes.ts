@@ -18,11 +18,16 @@ function primitive<T>(name: string, expected: string, test: (value: unknown) => 
   return codec(name, (value) => (test(value) ? 0 : mismatch(expected, value)));
 }
 
-export const unknown: Codec<unknown> = /* @__PURE__ */ codec("unknown", () => 0);
+export const unknown: Codec<unknown> = /* @__PURE__ */ codec("unknown", (value, memo) => {
+  memo.hasOtherKeys ||= typeof value === "object";
+  return 0;
+});
+export const object: Codec<JsonObject> = /* @__PURE__ */ codec("object", (value, memo) =>
+  isObject(value) ? unknown[CHECK](value, memo) : mismatch("an object", value),
+);
 export const never: Codec<never> = /* @__PURE__ */ primitive("never", "no value", () => false);
 export const nil: Codec<null> =
   /* @__PURE__ */ primitive("null", "null", (value) => value === null);
-export const object: Codec<JsonObject> = /* @__PURE__ */ primitive("object", "an object", isObject);
 export const string: Codec<string> =
   /* @__PURE__ */ primitive("string", "a string", (v) => typeof v === "string");
 export const boolean: Codec<boolean> =
@@ -136,6 +141,7 @@ export function map<T>(item: Codec<unknown>): Codec<T> {
 }
 
 function checkOtherKeys(value: JsonObject, declared: object, item: Codec<unknown>, memo: Memo) {
+  memo.hasOtherKeys = true;
   let score = 0;
   for (const key of Object.keys(value)) {
     if (value[key] === undefined || Object.hasOwn(declared, key)) continue;
@@ -148,10 +154,11 @@ function checkOtherKeys(value: JsonObject, declared: object, item: Codec<unknown
 
 interface Optional {
   readonly optional: Codec<unknown>;
+  readonly takesNull: boolean;
 }
 
 export function optional(inner: Codec<unknown>): Optional {
-  return { optional: inner };
+  return { optional: inner, takesNull: true };
 }
 
 /** A tag that `create` fills in, though a decoder takes whatever the field does. */
@@ -160,7 +167,7 @@ export function tag<Field extends object>(field: Field, value: Scalar): Field {
 }
 
 /** A key that must not be there, not even with `null`. */
-export const forbidden: Optional = { optional: never };
+export const forbidden: Optional = { optional: never, takesNull: false };
 
 /** `create` needs no tag, and overwrites any that it gets. */
 type Tags<Tag extends string> = [Tag] extends [never] ? unknown : { [Key in Tag]?: unknown };
@@ -192,13 +199,14 @@ export function struct<T, Tag extends string>(
     const entries = Object.entries(declared);
     const fields = entries.map(([key, field], place) => {
       const required = !("optional" in field);
-      const takesNull = !required && field !== forbidden;
-      const check = (required ? field : field.optional)[CHECK];
-      return { key, place, required, takesNull, check };
+      const takesNull = !required && field.takesNull;
+      const inner = required ? field : field.optional;
+      return { key, place, required, takesNull, isString: inner === string, check: inner[CHECK] };
     });
     const tags = entries.flatMap(([key, field]) => ("value" in field ? [[key, field.value]] : []));
     return {
       declared,
+      fields,
       byKey: new Map(fields.map((field) => [field.key, field])),
       required: fields.filter((field) => field.required),
       tags: Object.fromEntries(tags),
@@ -206,23 +214,35 @@ export function struct<T, Tag extends string>(
     };
   });
 
-  function check(value: unknown, memo: Memo): number | Fault {
-    if (!isObject(value)) return mismatch("an object", value);
-    const { declared, byKey, required, extra } = layout();
+  function check(given: unknown, memo: Memo): number | Fault {
+    const isContainer = typeof given === "object" && given !== null;
+    if (!isContainer || Array.isArray(given)) return mismatch("an object", given);
+    const value = given as JsonObject;
+    const { declared, fields, byKey, required, extra } = layout();
     let score = 0;
     let lacking = required.length;
     // Going by the value's keys is the fast way. The fault that counts is the first declared.
     let fault: Fault | undefined;
     let faultPlace = byKey.size;
+    let next = 0;
     for (const key in value) {
-      const field = byKey.get(key);
       const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
+      // Only an exact number has one, and finding it here spares each object a look-up.
+      if (typeof item === "bigint") return mismatch("an object", value);
+      // Most peers write keys in the declared order.
+      const field = fields[next]?.key === key ? fields[next] : byKey.get(key);
+      if (!field) memo.hasOtherKeys = true;
       if (!field || item === undefined) continue;
+      next = field.place + 1;
       if (field.required) lacking--;
       if (field.place > faultPlace || (item === null && field.takesNull)) continue;
-      const outcome = field.check(item, memo);
-      if (typeof outcome !== "number") [fault, faultPlace] = [outcome.under(key), field.place];
-      else if (item !== null) score += outcome + 1;
+      const outcome = field.isString && typeof item === "string" ? 0 : field.check(item, memo);
+      if (typeof outcome !== "number") {
+        fault = outcome.under(key);
+        faultPlace = field.place;
+      } else if (item !== null) {
+        score += outcome + 1;
+      }
     }
     const missing = lacking ? firstMissing(value, required) : undefined;
     if (missing && missing.place < faultPlace) return MISSING_KEY.under(missing.key);

@@ -1,6 +1,6 @@
 // Version 1 of Standard Schema (https://standardschema.dev), which libraries match by its shape.
 
-import { DecodeError, type Step } from "./errors.js";
+import type { Fault, Step } from "./errors.js";
 
 interface Issue {
   readonly message: string;
@@ -20,18 +20,12 @@ export interface Standard<T> {
   readonly types?: { readonly input: T; readonly output: T } | undefined;
 }
 
-const STEP = /\.(\w+)|\[(\d+|"(?:[^"\\]|\\.)*")\]/g;
-
-export function standard<T>(decode: (value: unknown) => T): Standard<T> {
+export function standard<T>(judge: (value: unknown) => number | Fault): Standard<T> {
   function validate(value: unknown): Result<T> {
-    try {
-      return { value: decode(value) };
-    } catch (error) {
-      if (!(error instanceof DecodeError)) throw error;
-      const steps = [...error.path.matchAll(STEP)];
-      const path = steps.map(([, word, json = ""]): Step => word ?? JSON.parse(json));
-      return { issues: [{ message: `expected ${error.expected}, got ${error.got}`, path }] };
-    }
+    const outcome = judge(value);
+    if (typeof outcome === "number") return { value: value as T };
+    const message = `expected ${outcome.expected}, got ${outcome.got}`;
+    return { issues: [{ message, path: [...outcome.steps] }] };
   }
 
   return { version: 1, vendor: "ahpgen", validate };

@@ -17,7 +17,10 @@ import { original } from "./originals.js";
 type Chooser = (value: unknown, memo: Memo) => Match | Fault;
 type Route = Codec<unknown> | Chooser;
 
-const UNKNOWN_VARIANT: Match = { member: undefined, score: 0 };
+function unknownVariant(memo: Memo): Match {
+  memo.hasOtherKeys = true;
+  return { member: undefined, score: 0 };
+}
 
 function follow(route: Route, value: unknown, memo: Memo): Match | Fault {
   if (typeof route === "function") return route(value, memo);
@@ -33,12 +36,12 @@ export interface UnionCodec<T> extends Codec<T> {
 }
 
 export function union<T>(name: string, build: () => { [kind: string]: Route }): UnionCodec<T> {
-  const routes = once(build);
+  const routes = once(() => new Map(Object.entries(build())));
 
   function choose(value: unknown, memo: Memo): Match | Fault {
-    const route = routes()[kindOf(value)];
+    const route = routes().get(kindOf(value));
     if (route) return follow(route, value, memo);
-    return mismatch(Object.keys(routes()).map(withArticle).join(" or "), value);
+    return mismatch([...routes().keys()].map(withArticle).join(" or "), value);
   }
 
   function memberOf(value: T): Codec<unknown> | undefined {
@@ -73,9 +76,10 @@ export function byTag(key: string, cases: [Scalar, Route][], fallbacks: Fallback
   return (value, memo) => {
     const tag = own(value as JsonObject, key);
     let route = routes.get(tag);
-    const isKnown = tag === WHOLE_FLOAT ? routes.has(own(original(value as JsonObject), key)) : route;
-    if (!isKnown && fallbacks.unknown?.includes(kindOf(tag))) return UNKNOWN_VARIANT;
-    route ??= tag === undefined || tag === null ? fallbacks.absent : fallbacks.otherwise;
+    if (route) return follow(route, value, memo);
+    const isKnown = tag === WHOLE_FLOAT && routes.has(own(original(value as JsonObject), key));
+    if (!isKnown && fallbacks.unknown?.includes(kindOf(tag))) return unknownVariant(memo);
+    route = tag === undefined || tag === null ? fallbacks.absent : fallbacks.otherwise;
     if (route) return follow(route, value, memo);
     const known = cases.map(([each]) => each);
     return (tag === undefined ? MISSING_KEY : notAmong(known, tag)).under(key);
@@ -110,7 +114,7 @@ export function byKeys(outlines: Outline[], several: Route): Chooser {
     const [first, second] = outlines.filter(
       ([, keys, most]) => !keys.some(lacks) && most.filter(lacks).length <= 1,
     );
-    return first ? follow(second ? several : first[0], value, memo) : UNKNOWN_VARIANT;
+    return first ? follow(second ? several : first[0], value, memo) : unknownVariant(memo);
   };
 }
 

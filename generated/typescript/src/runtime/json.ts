@@ -2,8 +2,7 @@
 // What makes a value JSON, and reading and writing its text without changing it.
 
 import { DecodeError, Fault, mismatch } from "./errors.js";
-import { isExactNumber, isPast53Bits, mayHaveOddFloat, reread, spellNumber } from "./numbers.js";
-import { withOriginals } from "./originals.js";
+import { isExactNumber, isPast53Bits, spellNumber } from "./numbers.js";
 import { hasSpellings, spellingOf } from "./spellings.js";
 
 const MAX_DEPTH = 500;
@@ -24,44 +23,50 @@ export function own(object: JsonObject, key: string): unknown {
  * Throws unless a value is JSON. Returns whether `JSON.stringify` would change a number in it.
  * Of one that `JSON.parse` has just made, only the depth is in doubt.
  */
-export function requireJson(root: unknown, isParsed = false): boolean {
+export function requireJson(value: unknown, isParsed = false): boolean {
+  const outcome = visit(value, MAX_DEPTH, isParsed);
+  if (typeof outcome !== "boolean") throw outcome.toError();
+  return outcome;
+}
+
+export function whyNotJson(value: unknown): Fault | undefined {
+  const outcome = visit(value, MAX_DEPTH, false);
+  return typeof outcome === "boolean" ? undefined : outcome;
+}
+
+/** `room` is how many more levels may follow. */
+function visit(value: unknown, room: number, isParsed: boolean, holder?: object): boolean | Fault {
+  if (typeof value === "boolean" || typeof value === "string" || value === null) return false;
+  if (typeof value === "number") {
+    if (Number.isSafeInteger(value)) return false;
+    if (!isParsed && !Number.isFinite(value)) return new Fault("a finite number", String(value));
+    return isPast53Bits(value) || hasSpellings(holder);
+  }
+  if (typeof value !== "object") return mismatch("a JSON value", value);
+  const outcome = room ? visitParts(value as JsonObject, room - 1, isParsed) : TOO_DEEP;
+  // An exact number fails as an object does, so ordinary values are spared this test.
+  return typeof outcome !== "boolean" && isExactNumber(value) ? true : outcome;
+}
+
+function visitParts(value: JsonObject, room: number, isParsed: boolean): boolean | Fault {
   let hasOddNumber = false;
-
-  function visit(value: unknown, depth: number, holder?: object): Fault | undefined {
-    if (typeof value === "string" || typeof value === "boolean" || value === null) return undefined;
-    if (typeof value === "number") {
-      if (!Number.isSafeInteger(value)) hasOddNumber ||= isPast53Bits(value) || hasSpellings(holder);
-      if (isParsed || Number.isFinite(value)) return undefined;
-      return new Fault("a finite number", String(value));
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const outcome = visit(value[index], room, isParsed, value);
+      if (typeof outcome !== "boolean") return outcome.under(index);
+      hasOddNumber ||= outcome;
     }
-    if (typeof value !== "object") return mismatch("a JSON value", value);
-    const fault = depth === MAX_DEPTH ? TOO_DEEP : visitParts(value as JsonObject, depth + 1);
-    // An exact number fails as an object does, so ordinary values are spared this test.
-    if (!fault || !isExactNumber(value)) return fault;
-    hasOddNumber = true;
-    return undefined;
+    return hasOddNumber;
   }
-
-  function visitParts(value: JsonObject, depth: number): Fault | undefined {
-    if (Array.isArray(value)) {
-      for (let index = 0; index < value.length; index++) {
-        const fault = visit(value[index], depth, value);
-        if (fault) return fault.under(index);
-      }
-      return undefined;
-    }
-    if (!isParsed && !isPlain(value)) return new Fault("a JSON value", "an instance of a class");
-    // Engines make this loop much faster than one over `Object.keys`.
-    for (const key in value) {
-      const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
-      const fault = item === undefined ? undefined : visit(item, depth, value);
-      if (fault) return fault.under(key);
-    }
-    return undefined;
+  if (!isParsed && !isPlain(value)) return new Fault("a JSON value", "an instance of a class");
+  // Engines make this loop much faster than one over `Object.keys`.
+  for (const key in value) {
+    const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
+    if (typeof item === "string" || item === undefined) continue;
+    const outcome = visit(item, room, isParsed, value);
+    if (typeof outcome !== "boolean") return outcome.under(key);
+    hasOddNumber ||= outcome;
   }
-
-  const fault = visit(root, 0);
-  if (fault) throw fault.toError();
   return hasOddNumber;
 }
 
@@ -70,18 +75,13 @@ function isPlain(value: JsonObject): boolean {
   return isData && typeof value["toJSON"] !== "function";
 }
 
-/** Returns the value and, if its numbers need care, one with `WHOLE_FLOAT` for each `1.0`. */
-export function parseJson(text: string): [value: unknown, marked?: unknown] {
-  let parsed: unknown;
+export function parseJson(text: string): unknown {
   try {
-    parsed = JSON.parse(text);
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, which could hold a secret.
     throw new DecodeError("JSON", "malformed text", []);
   }
-  if (!requireJson(parsed, true) && !mayHaveOddFloat(text)) return [parsed];
-  const [value, marked] = reread(text, parsed);
-  return [value, marked === value ? value : withOriginals(marked, value)];
 }
 
 /** As `JSON.stringify`, for a value that has a number which that would change. */

@@ -167,6 +167,22 @@ for (const shown of [secret, unknownSecret].map(logged)) {
 same(logged(ahp.codecs.AuthenticateParams.create(secret)).includes("hunter2"), false);
 same(JSON.stringify(secret), secretText);
 
+// Each place that takes keys of a peer's choice, with no other beside it.
+const byName = edges.codecs.Record;
+const hidden = '"password":"hunter2"';
+for (const parsed of [
+  Anything.parse(`{${hidden}}`),
+  Anything.parse(`{"value":[{${hidden}}]}`),
+  Anything.parse(`{"count":1.0,${hidden}}`),
+  byName.parse('{"byName":{"password":{"codec":"hunter2"}}}'),
+  byName.parse(`{"byName":{"a":{${hidden}}}}`),
+  edges.codecs.Reply.parse(`{"type":"newer",${hidden}}`),
+  edges.codecs.Opaque.parse(`{"inside":{${hidden}}}`),
+]) {
+  same(JSON.stringify(parsed).includes("hunter2"), true);
+  same(logged(parsed).includes("hunter2"), false);
+}
+
 // Depth. Without a memo, the tree would take 2 ** 499 steps.
 
 const tree = (depth: number, leaf: string) => '{"next":'.repeat(depth) + leaf + "}".repeat(depth);

@@ -12,6 +12,7 @@ export type $t = boolean;
 export interface asserts { is?: asserts; from?: from }
 export type from = [asserts, (string | null)?];
 export interface Anything { value?: unknown; /** @integer */ count?: number }
+export interface Opaque { /** @notArray */ inside: object }
 export enum Huge { Small = 1, Large = 9007199254740993 }
 
 export enum Mode { Fast = "fast", Safe = "safe" }
