@@ -154,14 +154,14 @@ Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | E
 
 
 def parts_of(shape: Shape | None) -> Iterator[Shape]:
-    """A shape and all that is written inside it."""
+    """A shape and all that is written inside it, but for the primitives."""
     pending = [shape]
     while pending:
-        if (part := pending.pop()) is None:
+        if (part := pending.pop()) is None or type(part) is Primitive:
             continue
         yield part
         if isinstance(part, Object):
-            pending += [found.shape for found in part.properties]
+            pending += [it.shape for it in part.properties if type(it.shape) is not Primitive]
             pending += (part.extra, *part.variants, part.any_value)
             pending += [each.shape for each in part.keyed]
         elif isinstance(part, AnyOf):

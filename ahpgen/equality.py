@@ -110,6 +110,10 @@ class ModelView(WireView):
     No two parts of a structure have one role, so those of equal types can be paired.
     """
 
+    def __init__(self, protocol: ir.Protocol, roots: Iterable[Type]) -> None:
+        super().__init__(protocol, roots)
+        self._structures: dict[str, Structure] = {}
+
     def plain(self, type_: Type) -> Type:
         while isinstance(type_, ir.Ref):
             alias = self.protocol.types[type_.name]
@@ -119,15 +123,18 @@ class ModelView(WireView):
         return type_
 
     def declaration(self, found: ir.Declaration) -> Structure:
-        label, parts = super().declaration(found)
-        is_extensible = isinstance(found, ir.Extensible) and found.extensible
-        return Structure((label, found.constraints or None, found.deprecated, is_extensible), parts)
+        if found.name not in self._structures:
+            label, parts = super().declaration(found)
+            is_extensible = isinstance(found, ir.Extensible) and found.extensible
+            facts = (label, found.constraints or None, found.deprecated, is_extensible)
+            self._structures[found.name] = Structure(facts, parts)
+        return self._structures[found.name]
 
     def _role(self, field: ir.Field) -> Hashable:
         # Most fields have neither, and `None` is much quicker to hash.
-        usage = None if field.usage == ir.ANY_USAGE else field.usage
-        facts = (field.constraints or None, usage, field.sensitive, field.deprecated)
-        return field.name, field.presence, facts
+        usage = None if field.usage is ir.ANY_USAGE or field.usage == ir.ANY_USAGE else field.usage
+        constraints = field.constraints or None
+        return field.name, field.presence, constraints, usage, field.sensitive, field.deprecated
 
     def _subset(self, subset: ir.EnumSubset) -> Structure:
         return Structure(frozenset(subset.values), [("enum", ir.Ref(subset.enum))])
@@ -171,8 +178,7 @@ class Equality:
         numbers: dict[WireView, dict[Type, int]] = {view: {} for view in self._views}
         nodes: list[tuple[WireView, Type]] = []
 
-        def number(view: WireView, type_: Type) -> int:
-            plain = view.plain(type_)
+        def number(view: WireView, plain: Type) -> int:
             found = numbers[view].setdefault(plain, len(nodes))
             if found == len(nodes):
                 nodes.append((view, plain))
@@ -180,16 +186,23 @@ class Equality:
 
         for view in self._views:
             for root in view.roots:
-                number(view, root)
-        labels = []
+                number(view, view.plain(root))
+        labels: list[Hashable] = []
         edges = []
         roles: dict[Hashable, int] = {}
         for view, type_ in nodes:  # It grows as parts are numbered.
             label, parts = view.structure(type_)
-            labels.append(label)
-            edges.append(
-                [(roles.setdefault(role, len(roles)), number(view, part)) for role, part in parts]
-            )
+            # A primitive equals only itself, so it can be part of the label and needs no edge.
+            primitives = set()
+            children = []
+            for role, part in parts:
+                key = roles.setdefault(role, len(roles))
+                if type(plain := view.plain(part)) is Primitive:
+                    primitives.add((key, plain))
+                else:
+                    children.append((key, number(view, plain)))
+            labels.append((label, frozenset(primitives)))
+            edges.append(children)
         classes = partition(labels, edges)
         return {
             view: {type_: classes[node] for type_, node in found.items()}

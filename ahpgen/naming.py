@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count
 
-# Over a string of character classes: U for upper case, l for other letters and d for digits.
 # The first branch keeps a plural acronym whole, as in `toolIDs`.
-_WORD = re.compile(r"U{2,}sd*(?![ls])|U+d*(?![ls])|U?[lsd]+|U")
+_WORD = re.compile(r"[A-Z]{2,}s[0-9]*(?![a-z])|[A-Z]+[0-9]*(?![a-z])|[A-Z]?[a-z0-9]+|[A-Z]")
 
 WINDOWS_DEVICES = (
     *("aux", "con", "nul", "prn"),
@@ -20,9 +19,12 @@ WINDOWS_DEVICES = (
 @cache
 def words(text: str) -> tuple[str, ...]:
     """Split camelCase, snake_case or free text. Text with no letter or digit is spelled out."""
-    text = unicodedata.normalize("NFKC", text)
-    classes = "".join(map(_character_class, text))
-    found = tuple(text[match.start() : match.end()] for match in _WORD.finditer(classes))
+    if text.isascii():
+        found = tuple(_WORD.findall(text))
+    else:
+        text = unicodedata.normalize("NFKC", text)
+        likeness = "".join(map(_ascii_like, text))
+        found = tuple(text[match.start() : match.end()] for match in _WORD.finditer(likeness))
     if found:
         return found
     spelled = " ".join(unicodedata.name(char, f"u{ord(char):x}") for char in text)
@@ -30,20 +32,21 @@ def words(text: str) -> tuple[str, ...]:
 
 
 @cache
-def _character_class(char: str) -> str:
+def _ascii_like(char: str) -> str:
+    """An ASCII character that parts words in the same way."""
     if char == "_" or not f"a{char}".isidentifier():
         return " "
     if char.isupper():
-        return "U"
+        return "A"
     if char.isdigit():
-        return "d"
-    return "s" if char == "s" else "l"
+        return "0"
+    return "s" if char == "s" else "a"
 
 
 @cache
 def pascal_case(text: str) -> str:
     """`chat/toolCall` gives `ChatToolCall`. Capitals inside a word stay, so `URI` gives `URI`."""
-    return _normal("".join(word[0].upper() + word[1:] for word in words(text)))
+    return _normal("".join([word[0].upper() + word[1:] for word in words(text)]))
 
 
 @cache
@@ -80,7 +83,7 @@ class Scope:
 
     def claim(self, *choices: str, separator: str = "") -> str:
         """Take the first free choice, or else the first one with a number behind it."""
-        name = next((choice for choice in choices if self.is_free(choice)), None)
+        name = next(filter(self.is_free, choices), None)
         if name is None:
             stem = choices[0].rstrip("_") + separator
             numbers = self._numbers.setdefault(stem, count(2))

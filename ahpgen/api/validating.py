@@ -12,6 +12,7 @@ from ahpgen.config import Config
 from ahpgen.diagnostics import UNENFORCED, Diagnostic, InputError, Report
 from ahpgen.frontends.lsp_meta_model import load_meta_model
 from ahpgen.pipeline import SCHEMA_SUFFIXES, find_sources, load_protocol
+from ahpgen.sources import read_source
 from ahpgen.validation.checker import Checker
 from ahpgen.validation.log import LogChecker
 from ahpgen.validation.problems import Fault
@@ -36,7 +37,7 @@ class Judges:
         self._schema_files = [
             each
             for each in self._files
-            if each.suffix.lower() in SCHEMA_SUFFIXES and not load_meta_model(each)
+            if each.suffix.lower() in SCHEMA_SUFFIXES and not load_meta_model(read_source(each))
         ]
 
     def of_type(self, name: str) -> Judge:

@@ -132,7 +132,7 @@ class Side:
 
     def enum(self, type_: Type) -> ir.Enum | None:
         """The enum that an atom is, or is a part of."""
-        name = next(ir.names_in(type_), None) if not isinstance(type_, _CONTAINERS) else None
+        name = next(iter(ir.names_in(type_)), None) if not isinstance(type_, _CONTAINERS) else None
         found = self.types[name] if name else None
         return found if isinstance(found, ir.Enum) else None
 

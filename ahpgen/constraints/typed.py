@@ -80,7 +80,8 @@ def from_rules(rules: Iterable[SchemaRule]) -> Constraints:
             residual.append(rule)
     if not (found or inner or residual or exact):
         return UNCONSTRAINED
-    found |= {attribute: from_rules(each) for attribute, each in inner.items()}
+    for attribute, held in inner.items():
+        found[attribute] = from_rules(held)
     return Constraints(
         **found,
         residual=tuple(dict.fromkeys(residual)),
@@ -98,6 +99,12 @@ def _allowed_keys(rule: SchemaRule) -> AllowedKeys | None:
     if rule.schema != {rule.keyword: False, **known_keys(names, patterns)}:
         return None
     return AllowedKeys(tuple(names), tuple(patterns))
+
+
+def is_only_format(constraints: Constraints) -> bool:
+    """Whether they have no rule but perhaps a `format`, as most have not."""
+    has_parts = constraints.items or constraints.values or constraints.residual or constraints.exact
+    return not has_parts and constraints.spans.keys() <= {"format"}
 
 
 def to_rules(constraints: Constraints, *, exact: bool = False) -> SchemaRules:

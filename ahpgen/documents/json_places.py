@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import getitem
 from typing import Any, TypeAlias
 
 from ahpgen.diagnostics import Span
@@ -16,32 +18,35 @@ _ENTRY = re.compile(rf'[\s,]*+(?:({STRING})\s*+:\s*+)?+({STRING}|[^][{{}}\s,"]++
 _SKIPPER = json.JSONDecoder(parse_float=len, parse_int=len, parse_constant=len)
 
 _Path: TypeAlias = tuple[str | int, ...]
+_Offsets: TypeAlias = tuple[int, int]
+"""Those of an entry's key and of its value."""
 
 
 class Positions:
-    """Indexes a container the first time that a path leads through it."""
+    """Indexes a container only as far as a path has led through it."""
 
-    def __init__(self, locator: Locator, value: Any) -> None:
+    def __init__(self, locator: Locator, value: Any, *, may_repeat_keys: bool) -> None:
         self.source = locator.source
         self._locator = locator
         self._value = value
-        self._offsets: dict[int, dict[str | int, tuple[int, int]]] = {}
+        self._may_repeat_keys = may_repeat_keys
+        self._offsets: dict[int, dict[str | int, _Offsets]] = {}
+        self._unread: dict[int, Iterator[tuple[str | int, _Offsets]]] = {}
         self._ranks: dict[int, dict[str, int]] = {}
         self._start = next(re.finditer(r"\S", self.source.text)).start()
 
     def locate(self, path: Sequence[str | int], key: bool) -> Span:
-        value = self._value
-        depth = 0
+        while path and not self._exists(path):
+            path = path[:-1]
+        return _PathSpan(self, tuple(path), key and bool(path) and isinstance(path[-1], str))
+
+    def _exists(self, path: Sequence[Any]) -> bool:
         try:
-            for step in path:
-                if isinstance(value, str):
-                    break
-                value = value[step]
-                depth += 1
+            holder = reduce(getitem, path[:-1], self._value)
+            holder[path[-1]]
         except (LookupError, TypeError):
-            pass
-        has_key = key and depth > 0 and isinstance(path[depth - 1], str)
-        return _PathSpan(self, tuple(path[:depth]), has_key)
+            return False
+        return not isinstance(holder, str)
 
     def order(self, path: _Path) -> tuple[int, ...]:
         """The place of each step among its siblings."""
@@ -57,25 +62,33 @@ class Positions:
     def position(self, path: _Path, key: bool) -> tuple[int, int]:
         key_at = value_at = self._start
         for step in path:
-            if value_at not in self._offsets:
-                self._offsets[value_at] = self._index(value_at)
-            key_at, value_at = self._offsets[value_at][step]
+            key_at, value_at = self._find(value_at, step)
         return self._locator.span(key_at if key else value_at).position
 
-    def _index(self, start: int) -> dict[str | int, tuple[int, int]]:
-        """The offsets of the key and the value of each entry."""
+    def _find(self, start: int, step: str | int) -> _Offsets:
+        if start not in self._offsets:
+            self._unread[start] = self._entries(start)
+            # The last of a repeated key is the one that counts.
+            self._offsets[start] = dict(self._unread[start]) if self._may_repeat_keys else {}
+        found = self._offsets[start]
+        while step not in found:
+            name, offsets = next(self._unread[start])
+            found[name] = offsets
+        return found[step]
+
+    def _entries(self, start: int) -> Iterator[tuple[str | int, _Offsets]]:
         text = self.source.text
-        entries: dict[str | int, tuple[int, int]] = {}
         offset = start + 1
+        index = 0
         while (entry := _ENTRY.match(text, offset)) and entry[2] not in ("]", "}"):
             value_at, offset = entry.span(2)
             if key := entry[1]:
-                entries[json.loads(key) if "\\" in key else key[1:-1]] = entry.start(1), value_at
+                yield json.loads(key) if "\\" in key else key[1:-1], (entry.start(1), value_at)
             else:
-                entries[len(entries)] = value_at, value_at
+                yield index, (value_at, value_at)
+            index += 1
             if entry[2] in ("[", "{"):
                 offset = _SKIPPER.raw_decode(text, value_at)[1]
-        return entries
 
 
 class _PathSpan(Span):

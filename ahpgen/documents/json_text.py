@@ -25,25 +25,26 @@ def load_json(source: Source, is_lenient: Leniency = nowhere) -> Document:
     """Parse strict JSON, or raise a located `InputError`."""
     locator = Locator(source)
     try:
-        value = _decode(locator, is_lenient)
+        value, is_strict = _decode(locator, is_lenient)
     except json.JSONDecodeError as error:
         raise _syntax_error(error, locator) from None
     except RecursionError:
         raise locator.error(0, "values are nested too deeply") from None
-    return Document(value, Positions(locator, value).locate)
+    return Document(value, Positions(locator, value, may_repeat_keys=not is_strict).locate)
 
 
-def _decode(locator: Locator, is_lenient: Leniency) -> Any:
+def _decode(locator: Locator, is_lenient: Leniency) -> tuple[Any, bool]:
+    """The value, and whether it needed no leniency."""
     try:
         value = _STRICT.decode(locator.source.text)
         if not _too_deep(value):
-            return value
+            return value, True
     except json.JSONDecodeError:
         raise
     except (ValueError, RecursionError):
         pass
     _raise_first_fault(locator, is_lenient)
-    return _LENIENT.decode(locator.source.text)
+    return _LENIENT.decode(locator.source.text), False
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ahpgen import ir
 from ahpgen.frontends.json_schema.resolve.catalog import Catalog
 from ahpgen.frontends.json_schema.resolve.keywords import is_number
 from ahpgen.frontends.json_schema.resolve.nodes import Node
-from ahpgen.frontends.json_schema.resolve.synthetic import notes_of, record, synthesize
+from ahpgen.frontends.json_schema.resolve.synthetic import description_of, record, synthesize
 from ahpgen.naming import pascal_case
 
 
@@ -26,8 +26,9 @@ class ApiParts:
         table = self.part(owner, key) if owner else None
         for name in table.raw if table else ():
             assert table
-            if found := self.follow(table.child(name), quietly=name.startswith("x-")):
-                yield name, table.child(name), found
+            place = table.child(name)
+            if found := self.follow(place, quietly=name.startswith("x-")):
+                yield name, place, found
 
     def items(self, owner: Node, key: str) -> Iterator[tuple[Node, Node]]:
         """The place and the object of each item of a list."""
@@ -77,7 +78,7 @@ class ApiParts:
             return synthesize(schema, {})
         if schema in self.catalog.entries:
             schema = self.use(schema, schema)
-        text = notes_of(described).get("description", "") if described else ""
+        text = description_of(described) if described else ""
         self.catalog.add(schema, name, text=text, waives=waives)
         return schema
 
@@ -111,7 +112,7 @@ def texts(owner: Node, key: str) -> tuple[str, ...]:
 
 
 def doc_of(described: Node) -> ir.Doc:
-    return ir.Doc(notes_of(described).get("description", ""))
+    return ir.Doc(description_of(described))
 
 
 def read_info(root: Node) -> ir.Api:

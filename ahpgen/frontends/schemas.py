@@ -1,11 +1,11 @@
 """The way in for JSON and YAML sources: schemas, and the API documents that hold them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from ahpgen.diagnostics import InputError, Report
+from ahpgen.diagnostics import InputError, Report, Source
 from ahpgen.draft import Definition, Draft, Enumeration
 from ahpgen.frontends.api_documents import read_api_parts
 from ahpgen.frontends.json_schema.lower.forwarders import drop_forwarders
@@ -31,7 +31,7 @@ __all__ = ["read_json_schemas"]
 
 
 def read_json_schemas(
-    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
+    files: Mapping[Path, Source], discovered: frozenset[Path], options: ReadOptions, report: Report
 ) -> Draft:
     """Read schemas and the local files that they refer to. Problems go to `report`.
 
@@ -84,13 +84,13 @@ def read_json_schemas(
 
 
 def _read_catalog(
-    files: Sequence[Path],
+    files: Mapping[Path, Source],
     discovered: frozenset[Path],
     options: ReadOptions,
     report: Report,
     overrides: Overrides,
 ) -> tuple[Catalog, list[Api]]:
-    library = Library(report, overrides.apply)
+    library = Library(report, overrides.apply, files)
     sources = [library.add_source(path, discovered=path in discovered) for path in files]
     schemas = [each for each in sources if each]
     catalog = Catalog(library, options, report)

@@ -255,7 +255,7 @@ def types_in(declaration: Declaration) -> tuple[Type, ...]:
     """The type expressions that a declaration is made of."""
     match declaration:
         case Struct():
-            fields = (each.type for each in declaration.fields)
+            fields = [each.type for each in declaration.fields]
             return (*fields, declaration.extra, *(each.type for each in declaration.keyed))
         case Union():
             return declaration.members

@@ -149,14 +149,15 @@ def leaves(type_: Type) -> Iterator[Type]:
         yield type_
 
 
-def names_in(type_: Type) -> Iterator[str]:
+def names_in(type_: Type) -> tuple[str, ...]:
     """The declarations that a type expression mentions."""
+    if type(type_) is Primitive:
+        return ()
     if isinstance(type_, Ref):
-        yield type_.name
-    elif isinstance(type_, EnumSubset | Literal) and type_.enum is not None:
-        yield type_.enum
-    for inner in inner_types(type_):
-        yield from names_in(inner)
+        return (type_.name,)
+    if isinstance(type_, EnumSubset | Literal):
+        return () if type_.enum is None else (type_.enum,)
+    return tuple(name for inner in inner_types(type_) for name in names_in(inner))
 
 
 def map_names(type_: Type, rename: Callable[[str], str]) -> Type:
@@ -166,10 +167,10 @@ def map_names(type_: Type, rename: Callable[[str], str]) -> Type:
         return map_names(each, rename)
 
     match type_:
-        case Primitive():
-            return type_
         case Ref(name):
             return Ref(rename(name))
+        case Primitive():
+            return type_
         case Literal(value, enum):
             return Literal(value, rename(enum)) if enum else type_
         case EnumSubset(enum, values):

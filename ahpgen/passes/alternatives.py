@@ -29,6 +29,11 @@ class Alternatives:
 
 
 def alternatives(union: AnyOf, shapes: Shapes) -> Alternatives:
+    written = list(inline_members(union))
+    others: list[Shape] = [each for each in written if each is not Primitive.NULL]
+    if merged := _merge_plainly(others, shapes):
+        return Alternatives(tuple(merged), len(others) < len(written), exhaustive=False)
+
     closed: dict[Shape, bool] = {}
     for member, is_closed in _splice(union, shapes):
         closed[member] = closed.get(member, True) and is_closed
@@ -46,13 +51,23 @@ def alternatives(union: AnyOf, shapes: Shapes) -> Alternatives:
 
     members: list[Shape | Choices] = []
     for key, group in by_kind.items():
-        merged = [_unconstrained(each, shapes) for each in group] if len(group) > 1 else group
+        loose = [_unconstrained(each, shapes) for each in group] if len(group) > 1 else group
         if len(group) > 1 and isinstance(key, frozenset):
-            members += _merge_scalars(merged, all(closed[each] for each in group), shapes)
+            members += _merge_scalars(loose, all(closed[each] for each in group), shapes)
         else:
-            members.append(merged[0])
+            members.append(loose[0])
     exhaustive = all(closed[member] for group in by_kind.values() for member in group)
     return Alternatives(tuple(members), Primitive.NULL in resolved.values(), exhaustive)
+
+
+def _merge_plainly(members: list[Shape], shapes: Shapes) -> list[Shape | Choices]:
+    """A short cut for the commonest unions: one type beside null, and a list of strings."""
+    if len(members) == 1:
+        kinds = shapes.kinds(members[0])
+        return [*members] if kinds and Kind.NULL not in kinds else []
+    if all(isinstance(each, Exact) and isinstance(each.value, str) for each in members):
+        return _merge_scalars(members, False, shapes)
+    return []
 
 
 def _unconstrained(member: Shape, shapes: Shapes) -> Shape:

@@ -55,9 +55,13 @@ class Duplicates:
     def _are_equal(self, first: str, second: str) -> bool:
         # A look at the top spares most protocols the work of comparing all of their types.
         one, other = (self._view.declaration(self._types[each]) for each in (first, second))
-        if one.label != other.label or dict(one.parts).keys() != dict(other.parts).keys():
+        if one == other:
+            return True
+        if one.label != other.label or len(one.parts) != len(other.parts):
             return False
-        return one == other or self._class_of(first) == self._class_of(second)
+        return dict(one.parts).keys() == dict(other.parts).keys() and self._class_of(
+            first
+        ) == self._class_of(second)
 
     def _class_of(self, name: str) -> Hashable:
         return self._equality.class_of(self._view, ir.Ref(name))
@@ -72,6 +76,8 @@ class Duplicates:
                 return False
             other_parts = dict(self._view.structure(other).parts)
             for role, part in self._view.structure(one).parts:
+                if part == other_parts[role]:
+                    continue
                 pair = self._view.plain(part), self._view.plain(other_parts[role])
                 if pair[0] != pair[1] and pair not in seen:
                     seen.add(pair)
@@ -99,7 +105,9 @@ class Duplicates:
                 for text in filter(None, (origins[name].home.name, origins[name].title)):
                     by_name[_folded(words(text))].append(name)
         for name in inline:
-            self._merge_into_any(name, (it for key in self._hints(name) for it in by_name[key]))
+            self._merge_into_any(
+                name, (it for key in self._hints(name) for it in by_name.get(key, ()))
+            )
         titled = (name for name in inline if origins[name].title and not self.is_merged(name))
         self._merge_by_title(it for it in titled if not by_name[_folded(words(origins[it].title))])
 
@@ -129,7 +137,8 @@ class Duplicates:
         holder = self._types.get(origin.parent)
         is_all_of_holder = isinstance(holder, ir.Alias) and holder.type == ir.Nullable(ir.Ref(name))
         place = words(origin.parent if is_all_of_holder else name)
-        yield from (_folded(place[start:]) for start in range(len(place)))
+        for start in range(len(place)):
+            yield _folded(place[start:])
 
     def _merge_by_title(self, names: Iterable[str]) -> None:
         """Most of the types that have one title get it as their name, if they are equal."""

@@ -40,11 +40,14 @@ class Site(NamedTuple):
 
     def inner(self, suffix: str, label: str = "") -> "Site":
         """`label` is a plainer word for the suffix."""
-        return self._replace(
-            name=self.name + suffix,
-            declared=False,
+        return Site(
+            self.name + suffix,
+            self.home,
+            self.span,
+            self.doc,
             parent=self.parent or self.name,
             label=self.label + (label or suffix),
+            usage=self.usage,
         )
 
 
@@ -66,7 +69,8 @@ class Flattener:
         self._refs: dict[str, Ref] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
         self._owners: dict[tuple[Span, str], tuple[Definition, Property]] = {}
-        self._field_types: dict[object, Type] = {}
+        self._field_types: dict[object, list[tuple[Shape, Type]]] = {}
+        """By all but the shape, since hashing a nested one at each level takes quadratic time."""
         self._made: dict[tuple[Span, Shape | Choices], Type] = {}
 
     def declare(self, definitions: Sequence[Definition]) -> None:
@@ -144,7 +148,10 @@ class Flattener:
         self, site: Site, title: str = "", member_titles: Mapping[object, str] | None = None
     ) -> dict[str, Any]:
         name = site.name if site.declared else self._new_id(site.name)
-        self.origins[name] = self._origin(site)._replace(title=title, member_titles=member_titles)
+        origin = self._origin(site)
+        if title or member_titles:
+            origin = origin._replace(title=title, member_titles=member_titles)
+        self.origins[name] = origin
         return {
             "name": name,
             "file": self.places.file(site.home.path),
@@ -260,7 +267,8 @@ class Flattener:
         )
 
     def _field(self, source: Property, parent: Site) -> ir.Field:
-        type_ = self._field_type(source, parent)
+        owner = self._owner(source)
+        type_ = self._field_type(source, owner, parent)
         presence = Presence.REQUIRED
         if source.optional:
             kinds = self.shapes.kinds(source.shape)
@@ -273,18 +281,18 @@ class Flattener:
             presence=presence,
             span=source.span,
             doc=source.doc,
-            constraints=from_rules(source.constraints),
+            constraints=from_rules(source.constraints) if source.constraints else ir.UNCONSTRAINED,
             usage=source.usage,
             deprecated=source.doc.get("deprecated"),
-            declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
+            declared_in=self._names[owner.key] if owner else parent.name,
         )
 
     def _takes_anything(self, shape: Shape) -> bool:
         return self.shapes.resolve(shape) is Primitive.ANY
 
-    def _field_type(self, source: Property, parent: Site) -> Type:
+    def _field_type(self, source: Property, owner: Definition | None, parent: Site) -> Type:
         shape = source.shape
-        if isinstance(shape, Primitive):
+        if type(shape) is Primitive:
             return shape
         if isinstance(resolved := self.shapes.resolve(shape), Exact) and not resolved.is_listed:
             shape = resolved  # A tag stays a tag behind an alias.
@@ -292,14 +300,16 @@ class Flattener:
             return self._refs[shape.key]
         if isinstance(shape, Exact) and not shape.is_listed:
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
-        key = (source.span, source.name, shape, source.doc.tags, source.usage)
-        if (found := self._field_types.get(key)) is None:
-            site = Site(parent.name, parent.home, source.span, source.doc, usage=source.usage)
-            if owner := self._owner(source):
-                site = site._replace(name=self._names[owner.key], home=owner)
-            site = site.inner(pascal_case(source.name))
-            found = self._field_types[key] = self.type_of(shape, site)
-        return found
+        key = (source.span, source.name, source.doc.tags, source.usage)
+        made = self._field_types.setdefault(key, [])
+        for earlier, type_ in made:
+            if earlier == shape:
+                return type_
+        name = self._names[owner.key] if owner else parent.name
+        site = Site(name, owner or parent.home, source.span, source.doc, usage=source.usage)
+        type_ = self.type_of(shape, site.inner(pascal_case(source.name)))
+        made.append((shape, type_))
+        return type_
 
     # Enums
 

@@ -64,28 +64,28 @@ class Shapes:
     def kinds(self, shape: Shape) -> frozenset[Kind]:
         """The types of JSON value that a shape accepts."""
         match shape:
+            case Link(key):
+                if key not in self._kinds:
+                    self._kinds[key] = self.kinds(self.target(shape).shape)
+                return self._kinds[key]
             case Primitive():
                 return PRIMITIVE_KINDS[shape]
+            case AnyOf(members) | Enumeration(members):
+                return frozenset().union(*map(self.kinds, members))
             case Exact(value):
                 return frozenset({kind_of(value)})
             case Array() | Tuple():
                 return frozenset({Kind.ARRAY})
             case Object():
                 return frozenset({Kind.OBJECT})
-            case AnyOf(members) | Enumeration(members):
-                return frozenset().union(*map(self.kinds, members))
-            case Link(key):
-                if key not in self._kinds:
-                    self._kinds[key] = self.kinds(self.target(shape).shape)
-                return self._kinds[key]
 
 
 def inline_members(shape: Shape) -> Iterator[Shape]:
-    if isinstance(shape, AnyOf):
-        for member in shape.members:
+    for member in shape.members if isinstance(shape, AnyOf) else (shape,):
+        if isinstance(member, AnyOf):
             yield from inline_members(member)
-    else:
-        yield shape
+        else:
+            yield member
 
 
 def is_struct(shape: object) -> TypeGuard[Object]:

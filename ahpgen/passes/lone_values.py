@@ -59,6 +59,8 @@ class LoneValues:
         }
 
     def _constant(self, type_: ir.Type) -> ir.Type | None:
+        if type(type_) is ir.Primitive:
+            return None
         resolved = self._protocol.resolve(type_)
         if isinstance(resolved, ir.Nullable):
             inner = self._constant(resolved.inner)

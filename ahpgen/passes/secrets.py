@@ -24,8 +24,9 @@ def mark_secrets(protocol: ir.Protocol) -> ir.Protocol:
 
 
 def _is_secret(field: ir.Field, has_secret_name: bool, protocol: ir.Protocol) -> bool:
-    described: list[ir.Field | ir.Alias] = [field, *_aliases_in(field.type, protocol, set())]
-    if any(map(_is_marked, described)) or field.name in protocol.secrets.keys:
+    if _is_marked(field) or field.name in protocol.secrets.keys:
+        return True
+    if ir.names_in(field.type) and any(map(_is_marked, _aliases_in(field.type, protocol, set()))):
         return True
     return has_secret_name and not _has_listed_values(field.type, protocol)
 
@@ -36,6 +37,8 @@ def _is_marked(described: ir.Field | ir.Alias) -> bool:
 
 
 def _is_password(constraints: ir.Constraints) -> bool:
+    if constraints is ir.UNCONSTRAINED:
+        return False
     inner = filter(None, (constraints.items, constraints.values))
     return constraints.format == "password" or any(map(_is_password, inner))
 

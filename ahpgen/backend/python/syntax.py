@@ -2,6 +2,8 @@
 
 import keyword
 import re
+import textwrap
+from functools import lru_cache
 
 from ahpgen.backend.comments import visible
 from ahpgen.ir import Primitive
@@ -17,6 +19,13 @@ BUILTINS = {
     Primitive.INTEGER: "int",
     Primitive.NOMINAL_INTEGER: "int",
 }
+_ENTRY_WRAPPER = textwrap.TextWrapper(
+    LINE_LENGTH - 2 * len(INDENT),
+    INDENT,
+    INDENT * 2,
+    break_long_words=False,
+    break_on_hyphens=False,
+)
 
 
 def identifier(name: str, prefix: str) -> str:
@@ -57,6 +66,7 @@ def tuple_of(items: list[str]) -> str:
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
+@lru_cache(maxsize=4096)
 def docstring(text: str, indent: str = "") -> str:
     """Any text as a docstring that it cannot end, for a line with this indentation."""
     if not (text := text.expandtabs(4).strip()):
@@ -75,3 +85,9 @@ def docstring(text: str, indent: str = "") -> str:
     if "\n" in body:
         body = re.sub(r"\n(?!\n)", "\n" + indent, body)
     return f'"""{body}"""'
+
+
+@lru_cache(maxsize=4096)
+def docstring_entry(name: str, text: str) -> str:
+    """An entry of a section such as `Args:`, in a method's docstring."""
+    return _ENTRY_WRAPPER.fill(" ".join(f"{name}: {text}".split()))

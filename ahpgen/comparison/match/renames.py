@@ -179,4 +179,4 @@ class _Search:
 
 def _named(type_: Type) -> str:
     is_leaf = isinstance(type_, Ref | ir.EnumSubset | ir.Literal)
-    return next(ir.names_in(type_), "") if is_leaf else ""
+    return next(iter(ir.names_in(type_)), "") if is_leaf else ""

@@ -6,24 +6,21 @@ definitions and the method maps.
 
 from pathlib import Path
 
-from ahpgen.diagnostics import InputError, Report
+from ahpgen.diagnostics import InputError, Report, Source
 from ahpgen.documents import Document, load_document
 from ahpgen.draft import Draft
 from ahpgen.options import ReadOptions
-from ahpgen.sources import read_source
 
 _SECTIONS = ("requests", "notifications", "structures")
 
 
-def load_meta_model(path: Path) -> Document | None:
+def load_meta_model(source: Source) -> Document | None:
     """The file's document, if it is a meta model. The schema front end reports on the others."""
+    text = source.text
+    # A large schema should not be parsed twice.
+    if "metaData" not in text or not ("messageDirection" in text or "typeAliases" in text):
+        return None
     try:
-        source = read_source(path)
-        # A large schema should not be parsed twice.
-        if "metaData" not in source.text or not (
-            "messageDirection" in source.text or "typeAliases" in source.text
-        ):
-            return None
         document = load_document(source)
     except InputError:
         return None

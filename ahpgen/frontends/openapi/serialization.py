@@ -8,6 +8,7 @@ from ahpgen.frontends.json_schema.resolve.nodes import Node
 from ahpgen.ir import Location, Style
 
 _SIMPLE_BY_DEFAULT = (Location.PATH, Location.HEADER)
+_STYLES = tuple(Style)
 _COLLECTION_FORMATS = {
     "ssv": Style.SPACE_DELIMITED,
     "tsv": Style.TAB_DELIMITED,
@@ -23,7 +24,7 @@ def serialization(node: Node, location: Location, parts: ApiParts) -> ir.Seriali
             parts.skip(node.child("collectionFormat"), "has a value that Swagger does not define")
         style = _COLLECTION_FORMATS.get(written, style)
         return ir.Serialization(style=style, explode=written == "multi")
-    if node.raw.get("style") in tuple(Style):
+    if node.raw.get("style") in _STYLES:
         style = Style(node.text("style"))
     elif "style" in node.raw:
         parts.skip(node.child("style"), "has a value that OpenAPI does not define")

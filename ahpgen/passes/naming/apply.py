@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import assert_never
+from typing import Any, assert_never
 
 from ahpgen import ir
 from ahpgen.graphs import closure
@@ -66,11 +66,7 @@ def find_unused(
         if origin.named and options.includes(origin.named.name, origin.named.namespace)
     ]
 
-    def note(id_: str) -> str:
-        start.append(id_)
-        return id_
-
-    _map_tables(protocol, note)
+    start += _names_in_tables(protocol)
     return protocol.types.keys() - closure(map(duplicates.survivor, start), uses)
 
 
@@ -95,11 +91,15 @@ def apply_names(protocol: ir.Protocol, names: Names, origins: Mapping[str, Origi
         if spelling not in taken:
             other_names[id_].append(spelling)
 
+    with_named_parts = {id_ for id_, _ in names.parts}
+
     def named(found: ir.Declaration) -> ir.Declaration:
         id_ = found.name
-        found = _map_declaration(_with_part_names(found, names), lambda it: final.get(it, it))
-        return replace(
+        if id_ in with_named_parts or names.configured_parts:
+            found = _with_part_names(found, names)
+        return _map_declaration(
             found,
+            lambda it: final.get(it, it),
             name=final[id_],
             source_names=tuple(other_names[id_]),
             form_of=final.get(found.form_of or ""),
@@ -136,8 +136,6 @@ def _with_part_names(found: ir.Declaration, names: Names) -> ir.Declaration:
         name = names.of_part(found.name, source.name)
         return replace(source, rename=name) if name else source
 
-    if not names.parts and not names.configured_parts:
-        return found
     if isinstance(found, ir.Struct):
         return replace(found, fields=tuple(map(named_field, found.fields)))
     if isinstance(found, ir.Enum):
@@ -145,16 +143,20 @@ def _with_part_names(found: ir.Declaration, names: Names) -> ir.Declaration:
     return found
 
 
-def _map_declaration(found: ir.Declaration, rename: Callable[[str], str]) -> ir.Declaration:
+def _map_declaration(
+    found: ir.Declaration, rename: Callable[[str], str], **changes: Any
+) -> ir.Declaration:
+    """`changes` are made at the same time, which spares a second copy."""
+
     def type_(each: ir.Type) -> ir.Type:
         return ir.map_names(each, rename)
 
     def field_(each: ir.Field) -> ir.Field:
-        held = type_(each.type)
+        held = type_(each.type) if ir.names_in(each.type) else each.type
         owner = rename(each.declared_in)
         if (tag := each.implied_tag) and tag.enum:
             each = replace(each, implied_tag=ir.Literal(tag.value, rename(tag.enum)))
-        is_same = held == each.type and owner == each.declared_in
+        is_same = owner == each.declared_in and held == each.type
         return each if is_same else replace(each, type=held, declared_in=owner)
 
     match found:
@@ -164,9 +166,10 @@ def _map_declaration(found: ir.Declaration, rename: Callable[[str], str]) -> ir.
                 fields=tuple(map(field_, found.fields)),
                 extra=type_(found.extra),
                 keyed=tuple(replace(each, type=type_(each.type)) for each in found.keyed),
+                **changes,
             )
         case ir.Alias():
-            return replace(found, type=type_(found.type))
+            return replace(found, type=type_(found.type), **changes)
         case ir.Union():
             outlines = (replace(each, member=type_(each.member)) for each in found.outlines)
             return replace(
@@ -174,9 +177,10 @@ def _map_declaration(found: ir.Declaration, rename: Callable[[str], str]) -> ir.
                 members=tuple(dict.fromkeys(map(type_, found.members))),
                 routes=tuple((kind, _map_route(route, rename)) for kind, route in found.routes),
                 outlines=tuple(dict.fromkeys(outlines)),
+                **changes,
             )
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-            return found
+            return replace(found, **changes)
         case _:
             assert_never(found)
 
@@ -195,6 +199,19 @@ def _map_route(route: ir.Dispatch, rename: Callable[[str], str]) -> ir.Dispatch:
         absent=route.absent and _map_route(route.absent, rename),
         otherwise=route.otherwise and _map_route(route.otherwise, rename),
     )
+
+
+def _names_in_tables(protocol: ir.Protocol) -> Iterator[str]:
+    """The types that something beside the types mentions."""
+    methods = [each for table in protocol.method_maps for each in table.methods]
+    types = [type_ for each in methods for type_ in (each.params, each.result)]
+    types += [type_ for each in protocol.operations for type_ in each.types]
+    types += [each.data for each in protocol.error_codes]
+    yield from (name for type_ in types if type_ for name in ir.names_in(type_))
+    yield from (each.enum for each in protocol.error_codes if each.enum)
+    yield from (name for each in protocol.actions for name in each.structs)
+    if protocol.action_union:
+        yield protocol.action_union
 
 
 def _map_tables(protocol: ir.Protocol, rename: Callable[[str], str]) -> ir.Protocol:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -125,6 +126,8 @@ def _choices(wishes: Sequence[_Wish]) -> list[tuple[str, list[str]]]:
                 whole.append((winner.id, choices))
             else:
                 cut.append((winner.id, choices))
+        if group == [winner]:
+            continue
         shared = Counter(it for each in group for it in _qualifiers(each.place))
         for each in (each for each in group if each is not winner):
             fronts = sorted(_qualifiers(each.place), key=lambda it: shared[it] > 1)
@@ -173,6 +176,7 @@ def _trail(namespace: tuple[str, ...], name: str) -> tuple[str, ...]:
     return (*map(pascal_case, namespace), name[:1].upper() + name[1:]) if namespace else (name,)
 
 
+@lru_cache(maxsize=1024)
 def _place(file: str) -> list[str]:
     *folders, last = file.split("/")
     return _telling([*folders, _HASH.sub("", _EXTENSION.sub("", last))])

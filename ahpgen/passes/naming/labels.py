@@ -80,9 +80,10 @@ def shortenings(trail: Sequence[str], room: int) -> Iterator[str]:
     root, *labels = trail
     routes = [(root, *labels[start:]) for start in range(len(labels))] or [(root,)]
     for route in routes:
-        for name in ("".join(route), "".join(_without_echoes(route))):
-            if len(name) <= room:
-                yield name
+        if len(name := "".join(route)) <= room:
+            yield name
+        if len(name := "".join(_without_echoes(route))) <= room:
+            yield name
     trimmed = [_trimmed(_without_echoes(route), room) for route in reversed(routes)]
     if len("".join(_without_echoes(routes[-1]))) - len(trimmed[0]) <= len(root) // 2:
         yield trimmed[0]

@@ -78,6 +78,7 @@ class _Namer:
         self._trails: dict[str, tuple[str, ...]] = {}
         """The name that a type's name starts from, then the labels that lead to it."""
         self._titles = self._branch_titles()
+        self._instances = {id_ for id_, it in origins.items() if it.definition and not it.named}
 
     def _claim(self, id_: str, choices: Iterable[str]) -> bool:
         """Take the first name that is free, or join a type of that name that is the same."""
@@ -214,6 +215,8 @@ class _Namer:
     def _uses(self, user: str) -> Iterator[_Place]:
         """Where a type uses instances, which are named for that place if need be."""
         found = self._types[user]
+        if self._instances.isdisjoint(ir.names_used_by(found)):
+            return
         if isinstance(found, ir.Struct):
             slots = [(each.type, each.name) for each in found.fields] + [(found.extra, "value")]
             slots += ((each.type, "value") for each in found.keyed)
@@ -221,8 +224,7 @@ class _Namer:
             slots = [(each, "") for each in ir.types_in(found)]
         for type_, key in slots:
             for name in ir.names_in(type_):
-                origin = self._origins[name]
-                if origin.definition and not origin.named and not self._is_named(name):
+                if name in self._instances and not self._is_named(name):
                     label = (key and pascal_case(key)) + container_label(type_)
                     yield _Place(name, user, label or member_label(found, type_, self._protocol))
 
@@ -241,15 +243,15 @@ class _Namer:
             return
         room = self._room(id_)
         fitting = [each for each in (joined(prefix, label), prefix + label) if len(each) <= room]
-        fitting = fitting or list(shortenings(trail, room))
-        if self._claim(id_, fitting):
+        if self._claim(id_, fitting or shortenings(trail, room)):
             return
-        rival = self._types[self._holders[pascal_case(fitting[0])]]
+        best = fitting[0] if fitting else next(shortenings(trail, room))
+        rival = self._types[self._holders[pascal_case(best)]]
         is_branch = isinstance(self._types[parent], ir.Union)
         suffix = "Variant" if is_branch else "Inline"
         details = differences(self._types[id_], rival) if rival.synthetic else [suffix]
         others = [next(shortenings((*trail[:-1], label + each), room)) for each in details]
-        self._claim(id_, _numbered(others, fitting[0]))
+        self._claim(id_, _numbered(others, best))
 
     def _better_label(self, place: _Place) -> str:
         """A member with no tag is better known by a key than by the type of one."""
@@ -280,9 +282,9 @@ class _Namer:
     def _branch_titles(self) -> dict[str, str]:
         titles = {}
         for id_, origin in self._origins.items():
-            found = title_words(origin.title)
             is_branch = isinstance(self._types.get(origin.parent), ir.Union)
-            if is_branch and 0 < len(found) <= MAX_TITLE_WORDS:
+            found = title_words(origin.title) if is_branch else []
+            if 0 < len(found) <= MAX_TITLE_WORDS:
                 titles[id_] = pascal_case(" ".join(found))
         # Choices that multiply leave one title on several branches.
         uses = Counter((self._origins[id_].parent, title) for id_, title in titles.items())

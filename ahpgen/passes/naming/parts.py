@@ -35,7 +35,8 @@ def name_parts(declared: ir.Declaration, titles: Mapping[object, str]) -> Iterat
     elif isinstance(declared, ir.Enum):
         names = [each.name for each in declared.members]
         for each in declared.members:
-            if 0 < len(words := title_words(titles.get(each.value, ""))) <= MAX_TITLE_WORDS:
+            words = title_words(title) if (title := titles.get(each.value)) else []
+            if 0 < len(words) <= MAX_TITLE_WORDS:
                 wanted[each.name] = snake_case(" ".join(words))
     else:
         return

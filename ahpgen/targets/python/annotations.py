@@ -1,7 +1,7 @@
 """IR types as Python type expressions, and the imports that those need."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
@@ -21,6 +21,7 @@ class Part(NamedTuple):
     """`text` is a value, which goes inside `Literal[...]`."""
 
 
+_BUILTIN_NAMES = frozenset({*BUILTINS.values(), "bytes", "dict", "list", "tuple"})
 _ANY = Part("Any")
 _NEVER = Part("Never")
 _NONE = Part("None")
@@ -38,9 +39,13 @@ class Annotations:
         """Names from sibling modules that annotations use."""
         self.for_runtime: dict[str, set[str]] = defaultdict(set)
         """Names from sibling modules that aliases evaluate."""
-        self.shadowed: Collection[str] = ()
-        """Attributes of the class being written, which hide the builtins of the same name."""
+        self._shadowed: frozenset[str] = frozenset()
         self._whole_modules: set[str] = set()
+        self._written: dict[object, str] = {}
+
+    def shadow(self, attributes: Iterable[str]) -> None:
+        """Those of the class being written hide the builtins of the same names."""
+        self._shadowed = _BUILTIN_NAMES.intersection(attributes)
 
     def standard_imports(self) -> list[str]:
         return [*sorted(self._whole_modules), *import_lines(self.standard)]
@@ -51,7 +56,11 @@ class Annotations:
 
     def of(self, type_: Type, *also: str, constraints: Constraints = UNCONSTRAINED) -> str:
         """The annotation for a type, joined with any further alternatives."""
-        return self._join([*self._parts(type_, False, constraints), *map(Part, also)])
+        key = (type_, also, self._shadowed, constraints if self.names.typed_formats else None)
+        if (text := self._written.get(key)) is None:
+            parts = [*self._parts(type_, False, constraints), *map(Part, also)]
+            text = self._written[key] = self._join(parts)
+        return text
 
     def any_of(self, types: Iterable[Type], *also: str) -> str:
         """The same for a value that may have one of several types."""
@@ -165,7 +174,8 @@ class Annotations:
         return Part(name)
 
     def builtin(self, name: str) -> str:
-        if name not in self.shadowed:
+        assert name in _BUILTIN_NAMES
+        if name not in self._shadowed:
             return name
         self._whole_modules.add("import builtins")
         return f"builtins.{name}"

@@ -1,11 +1,10 @@
 """Typed methods that send a message, and the module that has one for each request of a map."""
 
-import textwrap
 from collections.abc import Iterable
 
 from ahpgen import ir
 from ahpgen.backend.comments import doc_of
-from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring, literal
+from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring, docstring_entry, literal
 from ahpgen.backend.tables import MethodTable
 from ahpgen.backend.templating import Templates
 from ahpgen.targets.python.annotations import Annotations
@@ -15,9 +14,6 @@ from ahpgen.targets.python.models import Variable, field_variable
 from ahpgen.targets.python.names import Names
 
 _BODY = INDENT * 2
-_WRAPPER = textwrap.TextWrapper(
-    LINE_LENGTH - len(_BODY), INDENT, _BODY, break_long_words=False, break_on_hyphens=False
-)
 
 
 def extension(names: Names, templates: Templates) -> Extension | None:
@@ -77,7 +73,7 @@ class Sender:
         self.table = table.name
         about = f"The requests that the {table.source.sender} sends."
         self.doc = docstring(types.names.describe(table.source.doc) or about, INDENT)
-        types.shadowed = {label for label, _ in table.methods}
+        types.shadow(label for label, _ in table.methods)
         self.calls = [
             Call(label, method, types, f"{table.name}[{literal(method.name)}]")
             for label, method in table.methods
@@ -123,6 +119,6 @@ def method_doc(
     sections = {"Args": arguments, "Errors": [note.partition(" ")[::2] for note in notes]}
     paragraphs = [names.describe(method.doc) or fallback]
     for title, entries in sections.items():
-        if lines := [" ".join(f"{name}: {text}".split()) for name, text in entries if text]:
-            paragraphs.append("\n".join([f"{title}:", *map(_WRAPPER.fill, lines)]))
+        if lines := [docstring_entry(name, text) for name, text in entries if text]:
+            paragraphs.append("\n".join([f"{title}:", *lines]))
     return docstring("\n\n".join(paragraphs), _BODY)

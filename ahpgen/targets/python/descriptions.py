@@ -16,6 +16,7 @@ from ahpgen.backend.unions import fallbacks
 from ahpgen.targets.python.formats import CLASSES, format_of, takes_text
 from ahpgen.targets.python.rules import Rules, rivals
 
+_PRIMITIVES = {each: each.value for each in ir.Primitive} | {ir.Primitive.NOMINAL_INTEGER: "number"}
 _SHORTEST_SHARED = 24
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -46,10 +47,8 @@ class Describer:
     def _shape(self, type_: ir.Type, constraints: ir.Constraints) -> Any:
         """Of the constraints, it takes in those on a container's items."""
         match type_:
-            case ir.Primitive.NOMINAL_INTEGER:
-                return "number"
             case ir.Primitive():
-                return type_.value
+                return _PRIMITIVES[type_]
             case ir.Ref(name):
                 return self._names.types[name]
             case ir.Literal(value):
@@ -119,14 +118,14 @@ class Describer:
         for each in struct.fields:
             fields = required if each.required else optional
             fields[each.name] = self.type(each.type, each.constraints)
-        declared = ir.AllowedKeys(tuple(each.name for each in struct.fields))
+        closed = struct.constraints.closed
         return {
             "required": required,
             "optional": optional,
             "tags": {each.name: each.fixed.value for each in struct.fields if each.fixed},
             "extra": None if struct.extra is ir.Primitive.ANY else self.type(struct.extra),
             "keyed": self._keyed(struct.keyed),
-            "closed": struct.constraints.closed == declared,
+            "closed": closed and closed == ir.AllowedKeys(tuple(it.name for it in struct.fields)),
             "strict_nulls": struct.strict_nulls and bool(optional),
         }
 

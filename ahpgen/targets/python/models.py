@@ -48,7 +48,7 @@ class ModelClass:
         labels = types.names.fields(struct.name)
         tags = struct.tags
         stored = struct.stored
-        types.shadowed = set(labels.values())
+        types.shadow(labels.values())
         self.tags = [field_variable(labels[each.name], each, types) for each in tags]
         self.attributes = [
             _upload(labels[each.name], each, types)
@@ -56,7 +56,7 @@ class ModelClass:
             else field_variable(labels[each.name], each, types)
             for each in stored
         ]
-        types.shadowed = ()
+        types.shadow(())
         self.wire_keys = {labels[it.name]: it.name for it in stored if labels[it.name] != it.name}
         optional_tags = (each for each in stored if each.implied_tag and not each.required)
         facts: dict[str, Sequence[object]] = {
@@ -115,9 +115,7 @@ class ModelModule:
     ) -> dict[str, list[str]]:
         presences = {each.presence for struct in structs for each in struct.fields}
         has_unset = ir.Presence.THREE_STATE in presences
-        has_upload = any(
-            (it.name, each.name) in names.uploads for it in structs for each in it.fields
-        )
+        has_upload = not {it.name for it in structs}.isdisjoint(name for name, _ in names.uploads)
         needs = [
             ("_catalog", "note_aliases", self.aliases),
             ("_classes", "wire_enum", self.enums),

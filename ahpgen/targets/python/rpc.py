@@ -119,7 +119,7 @@ class Role:
         self.name = _ROLES[peer]
         about = f"The {self.name.lower()}'s end of one connection."
         self.doc = docstring(f"{about} Subclass it to handle messages.", INDENT)
-        types.shadowed = set(senders)
+        types.shadow(senders)
         self.calls = [
             Call(name, method, types, _descriptor(method, types.names))
             for name, method in zip(senders, sent, strict=True)
@@ -127,7 +127,7 @@ class Role:
         self.handlers = [
             Handler(name, method, types) for name, method in zip(handlers, received, strict=True)
         ]
-        types.shadowed = ()
+        types.shadow(())
         self.cancellation = _cancellation(protocol, sent, received)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ahpgen import ir
 from ahpgen.constraints import rules as schema_rules
 from ahpgen.constraints.rules import DEFS, EXACT, NOTES, ONE_OF, UNCHECKED
-from ahpgen.constraints.typed import to_rules
+from ahpgen.constraints.typed import is_only_format, to_rules
 from ahpgen.diagnostics import Report
 from ahpgen.patterns import PatternError, to_python
 
@@ -23,12 +23,14 @@ class Rules:
 
     def schemas_of(self, constraints: ir.Constraints) -> list[dict[str, Any]]:
         """Each rule that can be applied."""
+        formats = [{"format": constraints.format}] if constraints.format else []
+        if is_only_format(constraints):
+            return formats
         usable = (each for each in to_rules(constraints, exact=True) if not _fault(each))
         schemas = [self._copy(each.schema, each.referenced) for each in usable]
         while self._pending:
             name, referenced = self._pending.pop()
             self.schemas[name] = self._copy(self.schemas[name], referenced)
-        formats = [{"format": constraints.format}] if constraints.format else []
         return [*filter(None, schemas), *formats]
 
     def add_pattern(self, pattern: str) -> bool:
@@ -89,16 +91,16 @@ def rivals(protocol: ir.Protocol, type_: ir.Type) -> list[list[ir.Type]]:
 
 def report_unchecked(protocol: ir.Protocol, report: Report) -> None:
     for declaration in protocol.types.values():
-        places = [(ir.Ref(declaration.name), declaration.constraints)]
-        fields = declaration.fields if isinstance(declaration, ir.Struct) else ()
-        for type_, constraints in (*places, *((it.type, it.constraints) for it in fields)):
-            if constraints is not ir.UNCONSTRAINED:
-                _report(protocol, type_, constraints, report)
+        _report(protocol, ir.Ref(declaration.name), declaration.constraints, report)
+        for each in declaration.fields if isinstance(declaration, ir.Struct) else ():
+            _report(protocol, each.type, each.constraints, report)
 
 
 def _report(
     protocol: ir.Protocol, type_: ir.Type, constraints: ir.Constraints, report: Report
 ) -> None:
+    if constraints is ir.UNCONSTRAINED or is_only_format(constraints):
+        return
     for rule in to_rules(replace(constraints, items=None, values=None), exact=True):
         reason = _fault(rule)
         if rule.keyword == UNCHECKED and _is_lost(rule.schema[UNCHECKED], constraints):

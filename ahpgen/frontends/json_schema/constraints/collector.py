@@ -39,6 +39,8 @@ _OTHER_KEYS = frozenset({"additionalProperties", "patternProperties"})
 _LEFT_OUT = _ALONE | {*_GROUPS, *_CLOSING, "patternProperties"}
 MAY_CONSTRAIN = _LEFT_OUT | NESTING
 """Most schemas have none of these, and so have no constraints."""
+SCALAR_KEYWORDS = frozenset({*schema_rules.BOUND_KEYWORDS, "multipleOf", "pattern", "format"})
+"""Each of these is a constraint by itself, and null passes it."""
 _NO_DEMAND: tuple[tuple[str, Any], ...] = (
     ("propertyNames", {"type": "string"}),
     ("propertyNames", {}),
@@ -54,7 +56,7 @@ class ConstraintCollector:
         self._excerpts = Excerpts(catalog)
         self._overlaps = Overlaps(flatten)
         self._own: dict[Node, SchemaRules] = {}
-        self._held: dict[Node, dict[SchemaRule, None]] = {}
+        self._held: dict[Node, SchemaRules] = {}
         """For each schema that was shaped, what its holder must carry."""
         self._beside_links: set[Node] = set()
         self.routed: set[Node] = set()
@@ -70,7 +72,7 @@ class ConstraintCollector:
             and MAY_CONSTRAIN.isdisjoint(whole.nodes[0].keywords)
         ):
             for node in nodes:
-                self.note_unconstrained(node)
+                self._hold(node, ())
             return shape, ()
         base = self._base(whole, shape)
         marks = tuple(self._untyped(whole, base))
@@ -79,22 +81,27 @@ class ConstraintCollector:
         found = {node: (*self._collect(node, base), *marks) for node in nodes}
         if not any(found.values()) and not (isinstance(shape, Object) and shape.constraints):
             for node in nodes:
-                self.note_unconstrained(node)
+                self._hold(node, ())
             return shape, ()
         if isinstance(shape, Object) and (shape.properties or shape.extra is None):
             own = [*shape.constraints, *(each for group in found.values() for each in group)]
             shape = replace(shape, constraints=tuple(dict.fromkeys(own)))
             found = dict.fromkeys(nodes, ())
-        held: dict[SchemaRule, None] = {}
+        held: SchemaRules = ()
         for node, group in found.items():
-            rest = dict.fromkeys(schema_rules.or_null(group) if nullable else group)
-            self._held.setdefault(node, {}).update(rest)
-            held.update(rest)
-        return shape, tuple(held)
+            rest = schema_rules.or_null(group) if nullable else group
+            self._hold(node, rest)
+            held += rest
+        return shape, _distinct(held)
 
-    def note_unconstrained(self, node: Node) -> None:
-        """Note a schema whose shape says all of it."""
-        self._held.setdefault(node, {})
+    def of_simple(self, node: Node) -> SchemaRules:
+        """Those of a schema with no constraints but `SCALAR_KEYWORDS`."""
+        rules = () if SCALAR_KEYWORDS.isdisjoint(node.keywords) else self._own_keywords(node)
+        self._hold(node, rules)
+        return rules
+
+    def _hold(self, node: Node, rules: SchemaRules) -> None:
+        self._held[node] = _distinct(self._held.get(node, ()) + rules)
 
     def _base(self, whole: Conjunction, shape: Shape) -> Conjunction | None:
         """The named schema that the shape links to."""
@@ -130,7 +137,7 @@ class ConstraintCollector:
     def _inner(self, node: Node) -> SchemaRules:
         """What a part leaves to its holder. That is all of it, if it was never given a shape."""
         if node in self._held:
-            return tuple(self._held[node])
+            return self._held[node]
         schema = self._excerpts.whole(node)
         if schema in (True, {}):
             return ()
@@ -146,7 +153,7 @@ class ConstraintCollector:
 
     def _own_schemas(self, node: Node) -> Iterator[dict[str, Any]]:
         copy = self._excerpts.keyword
-        for keyword in in_force(node):
+        for keyword in filter(_LEFT_OUT.__contains__, in_force(node)):
             if keyword in _ALONE and not (keyword == "not" and self._is_shaped_not(node)):
                 yield from (dict([it]) for it in copy(node, keyword) if it not in _NO_DEMAND)
             elif keyword in _GROUPS:
@@ -266,7 +273,7 @@ class ConstraintCollector:
         notes = []
         needs_copy = False
         for branch, taken in kinds.items():
-            held = tuple(self._held.get(branch, ()))
+            held = self._held.get(branch, ())
             needs_copy = needs_copy or any(each.keyword == EXACT for each in held)
             held = tuple(each for each in held if each.keyword != EXACT)
             if not taken & shared:
@@ -292,6 +299,10 @@ class ConstraintCollector:
 
     def _through_links(self, branch: Node) -> SchemaRules:
         return tuple(each for node in self._in_place(branch) for each in self._own_keywords(node))
+
+
+def _distinct(rules: SchemaRules) -> SchemaRules:
+    return tuple(dict.fromkeys(rules)) if len(rules) > 1 else rules
 
 
 def _only_for(held: SchemaRules, kinds: frozenset[Kind]) -> Iterator[SchemaRule]:

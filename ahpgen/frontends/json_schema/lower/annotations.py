@@ -24,7 +24,8 @@ def read_annotations(
 ) -> tuple[Doc, Usage]:
     """What the schemas say in place. Which way a value travels also comes through references."""
     if len(nodes) == 1 and _COMBINING.isdisjoint(nodes[0].keywords):
-        return read_doc(nodes), _usage(nodes, nodes)
+        has_usage = not _USAGE.isdisjoint(nodes[0].keywords)
+        return read_doc(nodes), _usage(nodes, nodes) if has_usage else ANY_USAGE
     inline = [
         each
         for node in nodes

@@ -7,6 +7,7 @@ declare is simply the conjunction of the two, so recursive types intersect like 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import (
@@ -20,7 +21,11 @@ from ahpgen.draft import (
     TagRule,
     Tuple,
 )
-from ahpgen.frontends.json_schema.constraints.collector import MAY_CONSTRAIN, ConstraintCollector
+from ahpgen.frontends.json_schema.constraints.collector import (
+    MAY_CONSTRAIN,
+    SCALAR_KEYWORDS,
+    ConstraintCollector,
+)
 from ahpgen.frontends.json_schema.lower.annotations import read_annotations, read_doc
 from ahpgen.frontends.json_schema.lower.discriminators import Discriminators, written_rules
 from ahpgen.frontends.json_schema.lower.equal_branches import join_equal_branches
@@ -39,22 +44,29 @@ from ahpgen.frontends.json_schema.merge.conjunctions import (
     Conjunction,
     TooLarge,
     allows,
+    common_types,
     conjoin,
     stated_types,
     unevaluated_values,
 )
 from ahpgen.frontends.json_schema.merge.tag_tests import TagTests
 from ahpgen.frontends.json_schema.resolve.catalog import Catalog
-from ahpgen.frontends.json_schema.resolve.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS, STRUCTURE
+from ahpgen.frontends.json_schema.resolve.keywords import (
+    ARRAY_KEYWORDS,
+    OBJECT_KEYWORDS,
+    REFERENCES,
+    STRUCTURE,
+)
 from ahpgen.frontends.json_schema.resolve.nodes import Node
-from ahpgen.ir import NO_DOC, Doc, Primitive, SchemaRules
+from ahpgen.ir import ANY_USAGE, NO_DOC, Doc, Primitive, SchemaRules, Usage
 
 MAX_PARTS = 20_000
 PARTS_PER_SCHEMA = 4
 """What a definition may have beyond `MAX_PARTS`, for each schema that the sources write."""
 
 _SCALARS = {name: Primitive(name) for name in ("string", "number", "integer", "boolean", "null")}
-_NOT_SIMPLE = MAY_CONSTRAIN | STRUCTURE | {"nullable", "x-nullable"}
+_MORE_THAN_A_SCALAR = (MAY_CONSTRAIN - SCALAR_KEYWORDS) | STRUCTURE | {*REFERENCES}
+_MORE_THAN_A_REFERENCE = (MAY_CONSTRAIN - {"allOf"}) | STRUCTURE | {"nullable", "x-nullable"}
 
 
 class Shaper:
@@ -88,9 +100,16 @@ class Shaper:
             shape = self._shape(whole, defining=node)
         shape, constraints = self._place([node], whole, shape, node.is_nullable)
         doc, usage = read_annotations([node], shape, self._flatten)
-        return replace(self.declare(node, shape, doc), constraints=constraints, usage=usage)
+        return self.declare(node, shape, doc, constraints, usage)
 
-    def declare(self, node: Node, shape: Shape, doc: Doc = NO_DOC) -> Definition:
+    def declare(
+        self,
+        node: Node,
+        shape: Shape,
+        doc: Doc = NO_DOC,
+        constraints: SchemaRules = (),
+        usage: Usage = ANY_USAGE,
+    ) -> Definition:
         entry = self._catalog.entries[node]
         return Definition(
             key=entry.key,
@@ -98,7 +117,9 @@ class Shaper:
             shape=as_enumeration(shape, entry.key),
             path=node.file.path,
             span=node.span(key=bool(node.path)),
-            doc=doc if doc.text else replace(doc, text=entry.text),
+            doc=doc if doc.text else Doc(entry.text, doc.tags),
+            constraints=constraints,
+            usage=usage,
             namespace=entry.namespace,
             exported=entry.exported,
             synthetic=entry.synthetic,
@@ -118,8 +139,7 @@ class Shaper:
     ) -> tuple[Shape, SchemaRules]:
         if context is None and len(nodes) == 1 and (simple := self._simple(nodes[0])):
             self._spend(1)
-            self._constraints.note_unconstrained(nodes[0])
-            return simple, ()
+            return simple, self._constraints.of_simple(nodes[0])
         parts = [self._flatten(node) for node in nodes]
         whole = conjoin([context, *parts] if context else parts)
         constraining = [node for node, part in zip(nodes, parts, strict=True) if part.clauses]
@@ -127,17 +147,29 @@ class Shaper:
         return self._place(nodes, whole, self._shape(whole), nullable)
 
     def _simple(self, node: Node) -> Shape | None:
-        """A short cut for most schemas: those that only name a scalar type or a definition."""
+        """A short cut for most schemas: those that are a scalar, or only name a definition."""
         entries = self._catalog.entries
-        if node in entries or not _NOT_SIMPLE.isdisjoint(node.keywords):
+        if node in entries:
             return None
-        if target := self._catalog.targets.get(node):
+        if _MORE_THAN_A_SCALAR.isdisjoint(node.keywords):
+            types = stated_types(node) if len(self._active) < MAX_DEPTH else None
+            return _scalars(tuple(types), node.is_nullable) if types else None
+        target: Node | None = node
+        for _ in range(2):  # An `allOf` of one part may stand around the reference.
+            target = self._stands_for(target) if target else None
             if target in entries and self._flatten(node).key == self._flatten(target).key:
                 return Link(entries[target].key)
+        return None
+
+    def _stands_for(self, node: Node) -> Node | None:
+        """The one schema that this is a reference to, or a wrapper of."""
+        if not _MORE_THAN_A_REFERENCE.isdisjoint(node.keywords):
             return None
-        name = node.keywords.get("type")
-        is_in_reach = len(self._active) < MAX_DEPTH
-        return _SCALARS.get(name) if isinstance(name, str) and is_in_reach else None
+        target = self._catalog.targets.get(node)
+        if "allOf" not in node.keywords:
+            return target
+        parts = node.branches("allOf")
+        return parts[0] if not target and len(parts) == len(node.keywords["allOf"]) == 1 else None
 
     def _place(
         self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
@@ -302,6 +334,15 @@ class Shaper:
         ends = rest is Primitive.NEVER or most <= length
         labels = tuple(label for node in nodes for label in node.keywords.get("x-labels", ()))
         return Tuple(tuple(items), min(least, len(items)), None if ends else rest, labels=labels)
+
+
+@lru_cache(maxsize=256)
+def _scalars(types: tuple[str, ...], is_nullable: bool) -> Shape | None:
+    """`None` if a type is no scalar."""
+    if not _SCALARS.keys() >= set(types):
+        return None
+    shape = any_of(_SCALARS[name] for name in common_types((types,)))
+    return any_of([shape, Primitive.NULL]) if is_nullable else shape
 
 
 def _takes_unknown(node: Node) -> bool:

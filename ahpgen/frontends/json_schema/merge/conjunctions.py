@@ -1,7 +1,7 @@
 """Flattens `$ref` and `allOf` into the list of things that must all hold of a value."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,14 +54,15 @@ class Conjunction:
             self.plain.append(clause.node)
             if (types := stated_types(clause.node)) is not None:
                 stated.append(tuple(types))
-        self.types = _common_types(tuple(stated)) if stated else None
+        self.types = common_types(tuple(stated)) if stated else None
 
     def without(self, clause: Clause) -> "Conjunction":
-        return replace(self, clauses=tuple(each for each in self.clauses if each != clause))
+        clauses = tuple(each for each in self.clauses if each != clause)
+        return Conjunction(clauses, self.nodes, self.conditions)
 
 
 @lru_cache(maxsize=256)
-def _common_types(stated: tuple[tuple[str, ...], ...]) -> list[str]:
+def common_types(stated: tuple[tuple[str, ...], ...]) -> list[str]:
     allowed = [name for name in TYPES if all(allows(types, name) for types in stated)]
     written = dict.fromkeys(name for types in stated for name in types if name in allowed)
     return [name for name in written if name != "integer" or "number" not in allowed]

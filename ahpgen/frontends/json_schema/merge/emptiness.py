@@ -16,10 +16,17 @@ from ahpgen.frontends.json_schema.merge.conjunctions import (
     conjoin,
     stated_types,
 )
-from ahpgen.frontends.json_schema.resolve.keywords import BOUNDS, CHOICES, REFERENCES, is_number
+from ahpgen.frontends.json_schema.resolve.keywords import (
+    ASSERTIONS,
+    BOUNDS,
+    CHOICES,
+    REFERENCES,
+    is_number,
+)
 from ahpgen.frontends.json_schema.resolve.nodes import Node
 
 _MAY_CONFLICT = BOUNDS | {"enum", "const", "allOf", "additionalProperties", *CHOICES}
+_REFERENCES = frozenset(REFERENCES)
 _RANGES = {
     "number": ("minimum", "maximum"),
     "integer": ("minimum", "maximum"),
@@ -31,11 +38,18 @@ _RANGES = {
 def warn_of_empty_schemas(
     nodes: Iterable[Node], flatten: Callable[[Node], Conjunction], report: Report
 ) -> None:
-    for node in nodes:
-        adds_to_reference = "type" in node.keywords and any(map(node.keywords.get, REFERENCES))
+    for node in filter(_says_more, nodes):
+        adds_to_reference = "type" in node.keywords and not _REFERENCES.isdisjoint(node.keywords)
         if adds_to_reference or not _MAY_CONFLICT.isdisjoint(node.keywords):
             with suppress(InputError):  # A circular schema has an error of its own.
                 report.extend(_warnings(node, flatten))
+
+
+def _says_more(node: Node) -> bool:
+    """False for one more use of a schema in an API document. That schema has its own warnings."""
+    return not (
+        node.synthetic and "allOf" in node.keywords and ASSERTIONS.isdisjoint(node.keywords)
+    )
 
 
 def _warnings(node: Node, flatten: Callable[[Node], Conjunction]) -> Iterable[Diagnostic]:

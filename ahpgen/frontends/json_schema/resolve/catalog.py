@@ -19,6 +19,8 @@ from ahpgen.frontends.json_schema.resolve.keywords import (
     CHOICES,
     DEFINITIONS,
     EXPECTED,
+    NESTING,
+    OTHER_NESTING,
     REFERENCES,
     STRUCTURE,
     UNCHECKED,
@@ -32,6 +34,11 @@ WORTH_A_NAME = frozenset({"properties", "enum", "allOf", *CHOICES})
 
 _SHAPING = STRUCTURE | {"type", "allOf", *CHOICES, *REFERENCES}
 _FOUND_BY_READING = frozenset({"allOf", "x-method", *DEFINITIONS})
+_LEADING_ON = (
+    NESTING
+    | OTHER_NESTING
+    | {*DEFINITIONS, *REFERENCES, "x-ending", "x-member-of", "discriminator"}
+)
 _PLUMBING = frozenset({"properties", "allOf", *CHOICES})
 
 
@@ -176,6 +183,9 @@ class Catalog:
             if node in self._seen or node in self._postponed:
                 continue
             self._seen[node] = None
+            if node.parent and _LEADING_ON.isdisjoint(node.keywords) and not node.is_definition:
+                self._check(node)
+                continue
             children = list(node.definitions()) if node.file.named and not node.bindings else []
             if not self._is_excluded(node):
                 self._check(node)

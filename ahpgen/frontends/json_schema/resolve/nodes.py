@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import quote, urljoin
@@ -220,15 +220,13 @@ class Node:
         return copy
 
     def span(self, *steps: Step, key: bool = False) -> Span:
-        return self.file.document.span((*self.path, *steps), key=key)
+        return self.file.document.span(self.path + steps, key=key)
 
     def as_schema(self) -> Any:
         """A JSON Schema that means this one, for a validator that finds files by their URIs."""
         if self.synthetic:
             return self.value
-        steps = (str(step).replace("~", "~0").replace("/", "~1") for step in self.path)
-        pointer = quote("".join(f"/{step}" for step in steps), errors="surrogatepass")
-        return {"$ref": f"{self.file.uri}#{pointer}"}
+        return {"$ref": f"{self.file.uri}#{''.join(map(_pointer_step, self.path))}"}
 
     def under(self, keyword: str) -> list[Node]:
         """The entries of a keyword that holds a list or a table."""
@@ -320,6 +318,11 @@ class Node:
             (each.single("else") or each) if each.raw["x-constraint"] == "unless null" else each
             for each in marked
         ]
+
+
+@lru_cache(maxsize=1024)
+def _pointer_step(step: Step) -> str:
+    return quote("/" + str(step).replace("~", "~0").replace("/", "~1"), errors="surrogatepass")
 
 
 def join_uri(base: str, reference: str) -> str:

@@ -5,7 +5,7 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -35,13 +35,19 @@ class Unresolved(Exception):
 class Library:
     """Every schema file that has been read, by path and by URI."""
 
-    def __init__(self, report: Report, amend: Callable[[SchemaFile], SchemaFile]) -> None:
-        """`amend` sees each file before it is used."""
+    def __init__(
+        self,
+        report: Report,
+        amend: Callable[[SchemaFile], SchemaFile],
+        texts: Mapping[Path, Source] | None = None,
+    ) -> None:
+        """`amend` sees each file before it is used. `texts` has those that were read already."""
         self.report = report
         self._amend = amend
         self.dynamic_anchors: dict[Node, dict[str, list[Node]]] = {}
         """By the schema whose URI they are under."""
         self._files: dict[Path, SchemaFile | None] = {}
+        self._texts = texts or {}
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[Node, str], Node] = {}
         self._follow = cache(_follow)
@@ -134,7 +140,7 @@ class Library:
     def _add(self, path: Path, *, named: bool) -> SchemaFile | None:
         if path not in self._files:
             try:
-                file = SchemaFile(path, _load(path), named)
+                file = SchemaFile(path, self._load(path), named)
                 self._files[path] = file = self._amend(file)
                 self._index(file)
             except InputError as error:
@@ -144,7 +150,7 @@ class Library:
 
     def _add_if_schema(self, path: Path, *, named: bool) -> SchemaFile | None:
         try:
-            file = SchemaFile(path, _load(path), named)
+            file = SchemaFile(path, self._load(path), named)
         except InputError as error:
             # A file that is only searched for an `$id` is no source.
             for each in error.diagnostics if named else ():
@@ -163,6 +169,9 @@ class Library:
         self._index(file)
         return file
 
+    def _load(self, path: Path) -> Document:
+        return load_document(self._texts.get(path) or read_source(path), is_free_form)
+
     def _index(self, file: SchemaFile) -> None:
         self._resources.setdefault(file.root.base, file.root)
         pending = [file.root] if _may_have_ids_or_anchors(file) else []
@@ -178,10 +187,6 @@ class Library:
             if (name := node.dynamic_anchor) is not None:
                 self.dynamic_anchors.setdefault(node.resource, {}).setdefault(name, []).append(node)
             pending += (*node.definitions(), *node.subschemas(), *node.other_subschemas())
-
-
-def _load(path: Path) -> Document:
-    return load_document(read_source(path), is_free_form)
 
 
 def _may_have_ids_or_anchors(file: SchemaFile) -> bool:

@@ -1,6 +1,5 @@
 """The view of one tag's module: a method for each operation, blocking and async."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from ahpgen.backend.language import Naming
 from ahpgen.backend.python.syntax import (
     INDENT,
     KEYWORDS,
-    LINE_LENGTH,
     docstring,
+    docstring_entry,
     identifier,
     literal,
 )
@@ -28,9 +27,6 @@ from ahpgen.targets.python.imports import natural_order
 from ahpgen.targets.python.names import Names
 
 _BODY = INDENT * 2
-_WRAPPER = textwrap.TextWrapper(
-    LINE_LENGTH - len(_BODY), INDENT, _BODY, break_long_words=False, break_on_hyphens=False
-)
 _ARGUMENTS = Naming(lambda key: identifier(snake_case(key), "field_"), f"{KEYWORDS} self builtins")
 _WITHOUT_A_BODY = ("204", "205")
 
@@ -185,8 +181,8 @@ class Endpoint:
         if self._bodies and operation.body:
             entries.append(("body", describe(operation.body.doc)))
         paragraphs = [describe(operation.doc), route]
-        if lines := [" ".join(f"{name}: {text}".split()) for name, text in entries if text]:
-            paragraphs.append("\n".join(["Args:", *map(_WRAPPER.fill, lines)]))
+        if lines := [docstring_entry(name, text) for name, text in entries if text]:
+            paragraphs.append("\n".join(["Args:", *lines]))
         return "\n\n".join(paragraphs)
 
 
@@ -199,7 +195,7 @@ class GroupModule:
             for each in group.calls
         ]
         types = _LazyAnnotations(names)
-        types.shadowed = {name for each in self.endpoints for name in (each.name, *each.labels)}
+        types.shadow(name for each in self.endpoints for name in (each.name, *each.labels))
         self.methods = [each.method(types, None) for each in self.endpoints]
         self.async_methods = [each.method(types, group.class_name) for each in self.endpoints]
         tags = {tag.name: tag.doc for api in names.protocol.apis for tag in api.tags}

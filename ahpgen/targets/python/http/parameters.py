@@ -79,9 +79,9 @@ def parameter_source(typed: TypedParameter, names: Names) -> str:
 
 def _without_aliases(field: ir.Field, protocol: ir.Protocol) -> ir.Field:
     """`str` says more than the name of a shared parameter does."""
-    if any(ir.names_in(protocol.resolve(field.type))):
+    if not isinstance(field.type, ir.Ref) or ir.names_in(protocol.resolve(field.type)):
         return field
-    type_ = field.type
+    type_: ir.Type = field.type
     constraints = field.constraints
     while isinstance(type_, ir.Ref) and isinstance(alias := protocol.types[type_.name], ir.Alias):
         type_ = alias.type
