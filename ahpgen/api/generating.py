@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -88,16 +89,8 @@ def generate(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
-    with recording_reads() as inputs:
-        project, rendered, warnings = _render(settings, on_progress)
-    with locked(folder, writing=True):
-        plans = plan_output(
-            folder,
-            rendered,
-            complete=sources is None and targets is None,
-            project=project,
-            inputs=inputs,
-        )
+    is_complete = sources is None and targets is None
+    with _planned(settings, on_progress, complete=is_complete, writing=True) as (plans, warnings):
         write_output(plans)
     warnings += (warning for plan in plans for warning in _warnings(plan))
     return GenerateResult(folder, tuple(map(_done, plans)), tuple(warnings))
@@ -120,18 +113,10 @@ def check(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
-    with recording_reads() as inputs:
-        project, rendered, warnings = _render(settings, on_progress)
-    with locked(folder, writing=False):
-        plans = plan_output(
-            folder,
-            rendered,
-            complete=sources is None and targets is None,
-            project=project,
-            inputs=inputs,
-        )
-    files = tuple(path for plan in plans for path in plan.paths)
-    changes = tuple(change for plan in plans for change in plan.findings)
+    is_complete = sources is None and targets is None
+    with _planned(settings, on_progress, complete=is_complete, writing=False) as (plans, warnings):
+        files = tuple(path for plan in plans for path in plan.paths)
+        changes = tuple(change for plan in plans for change in plan.findings)
     not_in_git = tuple(untracked(folder, files)) if tracked else ()
     return CheckResult(folder, files, changes, not_in_git, tuple(warnings))
 
@@ -141,6 +126,19 @@ def output_folder(config: Config) -> Path:
         hint = "Add --out DIR, such as --out generated. In Python, pass `out`."
         raise InputError(Diagnostic("sources named without a config need --out", hint=hint))
     return Path(os.path.abspath(config.out))
+
+
+@contextmanager
+def _planned(
+    config: Config, on_progress: Callable[[str], object] | None, *, complete: bool, writing: bool
+) -> Iterator[tuple[list[Plan], list[Diagnostic]]]:
+    """What would make the output folder right, and the warnings. The folder is locked meanwhile."""
+    with recording_reads() as inputs:
+        project, rendered, warnings = _render(config, on_progress)
+    folder = output_folder(config)
+    with locked(folder, writing=writing):
+        plans = plan_output(folder, rendered, complete=complete, project=project, inputs=inputs)
+        yield plans, warnings
 
 
 def _render(

@@ -16,6 +16,8 @@ def name_variants(shapes: Shapes) -> list[Definition]:
 
 def awaits_variants(alias: Definition, shapes: Shapes) -> bool:
     """An alias of one tagged struct is a union when more variants are plainly to come."""
+    if not isinstance(alias.shape, AnyOf | Link):
+        return False
     link, *others = set(inline_members(alias.shape)) or [None]
     stated = stated_openness(alias.doc)
     if others or not isinstance(link, Link) or stated is False:
@@ -31,8 +33,10 @@ def awaits_variants(alias: Definition, shapes: Shapes) -> bool:
 
 
 def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
-    members = list(dict.fromkeys(inline_members(union.shape)))
-    if not isinstance(union.shape, AnyOf) or len(members) == 1:
+    members = [union.shape]
+    if isinstance(union.shape, AnyOf):
+        members = list(dict.fromkeys(inline_members(union.shape)))
+    if len(members) == 1:
         yield (
             replace(union, shape=AnyOf(tuple(members))) if awaits_variants(union, shapes) else union
         )

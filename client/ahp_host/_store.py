@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from filelock import FileLock, Timeout
 
@@ -35,6 +35,8 @@ _SCHEMA = f"""
 _SEQ_BLOCK = 10_000
 """Numbers are reserved ahead, so that they keep rising after a crash with no write for each."""
 _SMALLEST_LOG = 64 * 2**10
+_STREAMED = frozenset({"chat/delta", "chat/reasoning", "chat/toolCallDelta"})
+"""These come too fast to wait for the disk. The next commit that waits takes them along."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,7 @@ class Store:
         """By channel, how much more its log may grow before a new snapshot replaces it."""
         self._reserved = 0
         self._has_removed = False
+        self._waits_for_disk = False
         with ExitStack() as stack:
             try:
                 self._database = self._open(stack)
@@ -91,14 +94,17 @@ class Store:
         self._write("DELETE FROM actions WHERE channel = ?", uri)
         self._room[uri] = max(len(text), _SMALLEST_LOG)
 
-    def append(self, uri: str, seq: int, action: object, result: StoredState) -> None:
+    def append(self, uri: str, seq: int, action: dict[str, Any], result: StoredState) -> None:
         """A log is folded in once it outgrows its snapshot, which keeps the total work linear."""
         text = ahp.dumps(action)
         self._room[uri] -= len(text)
         if self._room[uri] < 0:
             self.put(uri, result)
         else:
-            self._write("INSERT INTO actions VALUES (?, ?, ?)", uri, seq, text)
+            is_streamed = action["type"] in _STREAMED
+            self._write(
+                "INSERT INTO actions VALUES (?, ?, ?)", uri, seq, text, waits=not is_streamed
+            )
 
     def remove(self, uri: str) -> None:
         del self._room[uri]
@@ -117,7 +123,12 @@ class Store:
             self._write("UPDATE sequence SET reserved = ?", self._reserved)
         writes = self._writes
         self._writes = []
+        if not writes:
+            return
+        synchronous = "FULL" if self._waits_for_disk else "NORMAL"
+        self._waits_for_disk = False
         try:
+            self._database.execute(f"PRAGMA synchronous = {synchronous}")
             with self._database:
                 for statement, values in writes:
                     self._database.execute(statement, values)
@@ -131,8 +142,9 @@ class Store:
     def close(self) -> None:
         self._resources.close()
 
-    def _write(self, statement: str, *values: object) -> None:
+    def _write(self, statement: str, *values: object, waits: bool = True) -> None:
         self._writes.append((statement, values))
+        self._waits_for_disk |= waits
 
     def _open(self, stack: ExitStack) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -154,9 +166,9 @@ class Store:
                 " upgrade ahp-client"
             )
         self._make_private()
-        # A commit then reaches the system, which outlives the process, with no wait for the disk.
         database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = NORMAL")
+        # On macOS, a plain `fsync` leaves the data in the drive's cache.
+        database.execute("PRAGMA fullfsync = ON")
         database.execute("PRAGMA secure_delete = ON")
         return database
 

@@ -62,6 +62,18 @@ def test_spans_count_characters(name):
     assert document.span(["b", 7, "x"]) == document.span(["b"])
 
 
+def test_the_place_of_a_repeated_key_is_its_last():
+    source = Source("a.json", '{"x": 1, "y": 2, "x": {"deep": 3}}')
+    document = load_document(source, is_lenient=lambda path: True)
+    assert str(document.span(["y"])) == "a.json:1:15"
+    assert str(document.span(["x", "deep"])) == "a.json:1:32"
+
+
+def test_a_path_into_a_string_ends_at_the_string():
+    document = load("a.json", '{"x": "text"}')
+    assert str(document.span(["x", 0, 0])) == "a.json:1:7"
+
+
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),

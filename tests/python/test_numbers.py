@@ -5,9 +5,12 @@ import json
 import pickle
 import random
 from decimal import Decimal
+from functools import partial
 
 import pytest
+from pydantic import TypeAdapter
 
+from tests.mirrors.exact import DOUBLES, LONG_FRACTIONS, LONG_INTEGERS, NEAR_DOUBLES, OUT_OF_RANGE
 from tests.support.packages import package_from_typescript
 
 SOURCE = """
@@ -97,3 +100,20 @@ def test_an_exact_number_is_a_float_that_prints_its_digits(wire):
     assert wire.dumps(wire.Row(n=number)) == '{"n":0.12345678901234567890}'
     with pytest.raises(ValueError, match="not a number"):
         wire.ExactNumber('1,"admin":true')
+
+
+@pytest.mark.parametrize("number", [*LONG_FRACTIONS, *OUT_OF_RANGE])
+def test_pydantic_refuses_to_write_what_it_would_round(wire, number):
+    row = wire.loads(wire.Row, f'{{"later":[{number}]}}')
+    adapter = TypeAdapter(wire.Row)
+    assert wire.dumps(adapter.dump_python(row)) == wire.dumps(row)
+    for write in (adapter.dump_json, partial(adapter.dump_python, mode="json")):
+        with pytest.raises(ValueError, match=r"\$\.later\[0\]: .* more digits than a float"):
+            write(row)
+
+
+@pytest.mark.parametrize("number", [*DOUBLES, *NEAR_DOUBLES, *LONG_INTEGERS])
+def test_pydantic_writes_a_float_in_any_spelling_and_any_integer(wire, number):
+    text = f'{{"later":{number}}}'
+    written = TypeAdapter(wire.Row).dump_json(wire.loads(wire.Row, text))
+    assert json.loads(written) == json.loads(text)

@@ -105,13 +105,15 @@ class Payloads:
         is_component = len(holder.path) == depth and holder.path[0] != "paths"
         schemas = self._bodies[holder] = {}
         by_text: dict[str, Node] = {}
-        for media, each in self.media(holder).items():
+        contents = self.media(holder)
+        for media, each in contents.items():
             is_main = not by_text
             own_name = name if is_main else name + _media_word(media)
             item = self._name_item(each, own_name, waives)
             whole = {"type": "array", "items": item} if item else {}
             schema = schema_of(each) or synthesize(each, whole)
-            if (text := json.dumps(schema.value)) not in by_text:
+            text = json.dumps(schema.value) if len(contents) > 1 else ""
+            if text not in by_text:
                 if "$ref" not in schema.raw or (is_main and (alias or is_component)):
                     schema = self._parts.name(schema, own_name, holder, waives)
                 by_text[text] = schema

@@ -1,6 +1,7 @@
 """Numbers with more digits than a `float` holds."""
 
 import re
+import sys
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -53,6 +54,14 @@ def parse_integer(text: str) -> int | float:
     except ValueError:
         # Python converts no more than a few thousand digits.
         return ExactNumber(text)
+
+
+def is_near_float(number: ExactNumber) -> bool:
+    """Whether it is only another spelling of a float, as `0.10000000000000001` is of 0.1."""
+    digits = "".join(map(str, decimal_of(number).as_tuple().digits)).rstrip("0")
+    is_whole = float.is_integer(number) and abs(number) < 2**53
+    is_in_range = sys.float_info.min <= abs(number) <= sys.float_info.max
+    return len(digits) <= 17 and is_in_range and not is_whole
 
 
 def digits_of(number: float) -> str:

@@ -7,6 +7,7 @@ from ._api import encode
 from ._catalog import pattern
 from ._codecs.raw import with_text_keys
 from ._errors import DecodeError, EncodeError
+from ._numbers import ExactNumber, is_near_float
 from ._runtime import UnknownVariant, WireModel, _layout, _own_fields
 
 
@@ -81,6 +82,13 @@ def _selected(
             if not inner.is_left_out:
                 items.append(_entry(index, item, data[index], inner, info))
         return items
+    if (
+        isinstance(data, ExactNumber)
+        and info.mode_is_json()
+        and not is_near_float(data)
+    ):
+        expected = "a number that pydantic can write, or else `dumps` as the writer"
+        raise DecodeError(expected, "one with more digits than a float holds")
     return data
 
 

@@ -64,6 +64,28 @@ async def test_a_restart_keeps_sessions_fails_the_turn_and_goes_on_with_the_queu
         assert after.states[ROOT].active_sessions == 2
 
 
+async def test_every_commit_waits_for_the_disk_unless_it_only_streams_text(store, monkeypatch):
+    async def agent(turn):
+        for _ in range(20):
+            yield "word "
+
+    def traced(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.set_trace_callback(statements.append)
+        return database
+
+    statements = []
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    async with chatting(agent, store=store) as (_, client):
+        await client.prompt()
+    commits = "\n".join(statements).split("PRAGMA synchronous = ")[1:]
+    hasty = [each.splitlines()[1:] for each in commits if not each.startswith("FULL")]
+    writes = [line for each in hasty for line in each if line.strip() not in ("BEGIN", "COMMIT")]
+    assert writes and all('"type":"chat/delta"' in line for line in writes)
+    assert any("chat/turnComplete" in each for each in commits if each.startswith("FULL"))
+
+
 async def test_a_long_log_is_folded_into_its_snapshot(store):
     async def agent(turn):
         for number in range(3000):
