@@ -5,6 +5,7 @@ import email
 import io
 from datetime import UTC, datetime
 
+import httpx2
 import pytest
 
 from tests.http_client.support import Api, document, reply
@@ -145,3 +146,18 @@ def test_an_async_client_sends_an_ordinary_file(shop):
 def test_json_lines_are_written_from_any_iterable(shop):
     shop.client().feed.import_(body=(shop.models.Pet(name=name) for name in "ab"))
     assert shop.last.content == b'{"name":"a"}\n{"name":"b"}\n'
+
+
+def test_a_file_is_sent_again_after_a_redirect(shop):
+    class Moved(httpx2.BaseTransport):
+        """Unlike `MockTransport`, it does not keep the body for the next request."""
+
+        def handle_request(self, request):
+            sent.append(b"".join(request.stream))
+            return reply(307, Location="/moved") if len(sent) == 1 else reply(204)
+
+    sent = []
+    connections = httpx2.Client(transport=Moved())
+    client = shop.http.Client(http_client=connections, follow_redirects=True)
+    client.replace(body=io.BytesIO(b"\x89PNG"), content_type="image/png")
+    assert sent == [b"\x89PNG", b"\x89PNG"]

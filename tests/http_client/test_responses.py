@@ -253,3 +253,20 @@ def test_json_that_is_not_valid_utf_8_is_refused_and_not_mended(shop):
     pets = shop.client(reply(200, b'{"name": "Zo\xeb"}', JSON)).pets
     with pytest.raises(shop.models.DecodeError, match="invalid text"):
         pets.get(id=1)
+
+
+@pytest.mark.parametrize("charset", ["hex", "rot13", "idna", "no-such", "UTF_8"])
+def test_a_charset_that_is_none_reads_as_utf_8(shop, charset):
+    csv = reply(200, "Zoë".encode(), f"text/csv; charset={charset}")
+    pets = shop.client(csv, reply(200, REX, f"application/json; charset={charset}")).pets
+    assert pets.get(id=1, accept="text/csv") == "Zoë"
+    assert pets.get(id=1).name == "Rex"
+
+
+def test_json_with_a_byte_outside_its_charset_is_refused(shop):
+    body = REX.replace(b"Rex", b"R\xe9x")
+    latin, ascii_ = (reply(200, body, f"application/json; charset={it}") for it in ("l1", "ascii"))
+    pets = shop.client(latin, ascii_).pets
+    assert pets.get(id=1).name == "Réx"
+    with pytest.raises(shop.http.InvalidResponseError, match="expected text in ascii"):
+        pets.get(id=1)

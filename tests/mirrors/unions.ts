@@ -59,3 +59,9 @@ export type Message = Ask | Tell;
 export interface Done { resultType: string; content: { text: string }[] }
 export interface Waiting { resultType: string; state?: string }
 export type Result = Waiting | Done;
+
+// A map can hold a secret wherever it stands.
+export type Env = Record<string, string> | Record<string, string>[] | "inherit" | null;
+export type Folder = { [name: string]: [string, Folder | null] };
+export type Job = [string, Record<string, string>?];
+export interface Launch { env?: Env; folder?: Folder; job?: Job }

@@ -21,6 +21,7 @@ export const ErrorCodes = {
   SoldOut: -32010,
   Closed: -32011,
   Transport: -32012,
+  Timeout: -32013,
 } as const;
 export interface ErrorData { "-32010": Shortage }
 

@@ -96,6 +96,7 @@ async def test_names_that_are_taken_give_way(shop, rpc, till):
         assert await buyer.connect_(server=shop.Server(address="b")) == shop.Server(address="b")
     assert till.seen == [{"modelClass": "a", "self": None}]
     assert rpc.TransportRpcError.code == -32012
+    assert rpc.TimeoutRpcError.code == -32013 and not hasattr(rpc, "TimeoutError")
 
 
 def test_the_generator_knows_the_base_class():

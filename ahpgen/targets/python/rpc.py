@@ -37,6 +37,13 @@ _STANDARD_ERRORS = {
     -32602: "InvalidParamsError",
     -32603: "InternalError",
 }
+# An error of ours with such a name would be caught, or missed, in place of Python's own.
+_BUILTIN_ERRORS = """Arithmetic Assertion Attribute BlockingIO BrokenPipe Buffer ChildProcess
+    Connection ConnectionAborted ConnectionRefused ConnectionReset EOF Environment FileExists
+    FileNotFound FloatingPoint IO Import Indentation Index Interrupted IsADirectory Key Lookup
+    Memory ModuleNotFound Name NotADirectory NotImplemented OS Overflow Permission ProcessLookup
+    Recursion Reference Runtime Syntax System Tab Timeout Type UnboundLocal Unicode UnicodeDecode
+    UnicodeEncode UnicodeTranslate Value ZeroDivision"""
 _RUNTIME_EXPORTS = (
     *_STANDARD_ERRORS.values(),
     *("ConnectionClosedError", "ConnectionLostError", "PeerError", "ProtocolError"),
@@ -136,6 +143,7 @@ class RpcModule:
         protocol = names.protocol
         own = Scope([*_ROLES.values(), *_RUNTIME_EXPORTS, "Cancellation", "no_handler", "receives"])
         codes = [each for each in protocol.error_codes if each.code not in _STANDARD_ERRORS]
+        own.reserve(f"{stem}Error" for stem in _BUILTIN_ERRORS.split())
         error_names = [own.claim(*_error_names(each)) for each in codes]
         types = _Annotations(names, own)
 

@@ -66,7 +66,7 @@ SWIFT = Language(
     constants=_members(),
     fields=_members("extraFields customMirror"),
     members=_members(_ENUM_MEMBERS),
-    variants=_members("unknown"),
+    variants=_members("unknown customMirror"),
     method_maps=Naming(_unreserved, top_level=True),
     methods=_members("allNames"),
     method_sets=_members(),

@@ -9,7 +9,7 @@ from ahpgen.backend.shared_fields import shared_fields
 from ahpgen.backend.unions import text_tag
 from ahpgen.backend.views import Cases, Router, View
 from ahpgen.ir import Kind
-from ahpgen.targets.swift.models import is_three_state
+from ahpgen.targets.swift.models import holds_typed_map, is_three_state
 from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import INDENT, json, string
 
@@ -27,6 +27,8 @@ class Case(NamedTuple):
     json: str
     read: str = ""
     doc: str = ""
+    shown: str = ""
+    """The children of its `Mirror`."""
 
 
 class Shared(NamedTuple):
@@ -39,7 +41,12 @@ class Shared(NamedTuple):
 
 
 _UNKNOWN = Case(
-    "unknown", "unknown(JSONObject)", ".unknown(let raw)", "raw._json", "", _UNKNOWN_DOC
+    "unknown",
+    "unknown(JSONObject)",
+    ".unknown(let raw)",
+    "raw._json",
+    doc=_UNKNOWN_DOC,
+    shown='"unknown": raw',
 )
 
 
@@ -54,6 +61,7 @@ class Union(View, Router):
         if union.open:
             self.cases.append(_UNKNOWN)
         self.has_payloads = union.open or not all(map(_is_constant, union.members))
+        self.has_secrets = any(holds_typed_map(names.protocol, each) for each in union.members)
         self.tag = None if (key := text_tag(union)) is None else string(key)
         self.shared = [*self._shared(union, names)]
         routes = self.routes(union)
@@ -117,7 +125,8 @@ def _case(member: ir.Type, name: str, names: Names) -> Case:
         return Case(name, name, f".{name}", only, read)
     read = f"try Self.{name}(reader.read({names.with_rule('json', member)}))"
     declaration = f"{name}({names.spell(member)})"
-    return Case(name, declaration, f".{name}(let value)", "value._json", read)
+    shown = f'"{name.strip("`")}": withoutSecrets(value as Any)'
+    return Case(name, declaration, f".{name}(let value)", "value._json", read, shown=shown)
 
 
 def _switch(subject: str, cases: Iterable[tuple[str, str]], default: str) -> str:

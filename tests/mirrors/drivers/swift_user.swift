@@ -1,6 +1,7 @@
 // What a program does with the types on its first day.
 import AhpTypes
 import Foundation
+import struct Unions.Launch
 import struct Unions.Ring
 import struct Unions.Sub
 
@@ -126,6 +127,10 @@ private func log() throws {
         Entry(takenAt: Date(), env: try envelope(with: secret)),
         try read(Ring.self, #"{"next":{"next":null,\#(secret)}}"#),
         unknown,
+        try read(Launch.self, #"{"env":{"a":"seen","token":"hunter2"}}"#),
+        try read(Launch.self, #"{"env":[{"a":"seen","token":"hunter2"}]}"#).env as Any,
+        try read(Launch.self, #"{"folder":{"a":["seen",{"token":["hunter2",null]}]}}"#),
+        try read(Launch.self, #"{"job":["seen",{"token":"hunter2"}]}"#),
     ]
     for value in values {
         var dumped = ""

@@ -2,9 +2,9 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote, urljoin
 
 import httpx2
@@ -28,6 +28,7 @@ from .media_types import essence
 from .responses import accepted_types
 from .styles import Pairs
 
+_CHUNK_SIZE = 64 * 1024
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _LEFT_AS_WRITTEN = "/:@!$&'()*+,;=%"
 
@@ -57,6 +58,19 @@ class _KeyedUrl(httpx2.URL):
 
     def __repr__(self) -> str:
         return repr(httpx2.URL(self._text))
+
+
+class _FileStream(httpx2.SyncByteStream):
+    """A file that is sent again from the same place, after a redirect or a challenge."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._start = file.tell()
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._file.seek(self._start)
+        while chunk := self._file.read(_CHUNK_SIZE):
+            yield chunk
 
 
 @dataclass(frozen=True, repr=False)
@@ -212,7 +226,7 @@ class Requests:
 
     def _build(self, url: httpx2.URL, headers: httpx2.Headers) -> httpx2.Request:
         body = self._body or Body("")
-        content = body.content
+        content: Any = body.content
         if body.parts is not None:
             boundary = secrets.token_hex(16)
             headers["Content-Type"] = f"multipart/form-data; boundary={boundary}"
@@ -227,6 +241,8 @@ class Requests:
             headers=headers,
             timeout=self.settings.timeout,
         )
+        if hasattr(content, "seekable") and content.seekable():
+            request.stream = _FileStream(content)
         if body.parts is not None:
             written = request.headers["Content-Type"].partition(";")[2]
             request.headers["Content-Type"] = f"{essence(body.media_type)};{written}"

@@ -1,5 +1,6 @@
 """Reading a response by its status and its media type."""
 
+import codecs
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, assert_never
@@ -54,6 +55,15 @@ def _declared_status(operation: Operation, response: httpx2.Response) -> str | N
     return next((each for each in choices if each in operation.responses), None)
 
 
+def _is_charset(name: str) -> bool:
+    """httpx2 takes any codec of Python's for one, even `hex`."""
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, UnicodeError):
+        return False
+    return True
+
+
 class Reading:
     """One response, matched with what the operation declares."""
 
@@ -74,6 +84,8 @@ class Reading:
         self._header_model = service.header_models.get(name)
         declared = operation.responses[status] if status else [Anything()]
         self._content = self._choose(declared, accept)
+        if not _is_charset(response.encoding or "utf-8"):
+            response.encoding = "utf-8"
 
     def _choose(
         self, declared: Sequence[Content], accept: str | None
@@ -155,10 +167,14 @@ class Reading:
                 assert_never(content)
 
     def _json(self) -> Any:
-        """httpx2's text replaces bytes that are not valid, which would alter a value."""
-        charset = self._response.charset_encoding or "utf-8"
-        is_utf_8 = charset.lower() in ("utf-8", "utf8")
-        return parse_json(self._response.content if is_utf_8 else self._response.text)
+        """A byte that is not valid is refused, since replacing it would alter a value."""
+        content = self._response.content
+        if codecs.lookup(charset := self._response.encoding or "utf-8").name == "utf-8":
+            return parse_json(content)
+        try:
+            return parse_json(content.decode(charset))
+        except UnicodeError:
+            raise DecodeError(f"text in {charset}", "other bytes") from None
 
     def _raw(self) -> Any:
         response = self._response
