@@ -53,7 +53,8 @@ class Symbols:
     def __init__(self, protocol: ir.Protocol) -> None:
         language = self.language
         self.protocol = protocol
-        self.fields, self.members = cache(self._fields), cache(self._members)
+        self.fields = cache(self._fields)
+        self.members = cache(self._members)
         self.recursion = Recursion(protocol)
         self._helpers: list[Symbol] = []
         placed = (*protocol.constants, *protocol.types.values())

@@ -59,7 +59,9 @@ def _gate(id: str, purpose: str) -> Rule:
     return GATE_RULES.setdefault(id, Rule(id, Impact.WIRE, Hurts.NOBODY, purpose))
 
 
-_READERS, _SENDERS, _BOTH = Hurts.READERS, Hurts.SENDERS, Hurts.BOTH
+_READERS = Hurts.READERS
+_SENDERS = Hurts.SENDERS
+_BOTH = Hurts.BOTH
 
 # Fields
 REQUIRED_FIELD_ADDED = _wire("required-field-added", _SENDERS, "A new field must be present.")

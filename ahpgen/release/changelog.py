@@ -73,7 +73,8 @@ class Changelog:
     def with_release(self, version: str, day: date, fragments: Sequence[Fragment]) -> str:
         """The text with a dated section for the version, which takes all unreleased entries."""
         lines = list(self._source.lines)
-        own, pending = self._find(version)[:1], self._find(_UNRELEASED)[:1]
+        own = self._find(version)[:1]
+        pending = self._find(_UNRELEASED)[:1]
         bodies = [lines[each.index + 1 : self._end(each)] for each in own + pending]
         section = [f"## [{version}] - {day.isoformat()}", "", *merged(bodies, fragments), ""]
         versions = (each for each in self._headings if each not in pending and _is_version(each))

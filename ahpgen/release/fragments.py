@@ -92,7 +92,8 @@ def _faults(document: Document) -> Iterator[Diagnostic]:
     for key in (key for key in value if key not in _KEYS):
         hint = did_you_mean(key, _KEYS) or f"The keys are {', '.join(_KEYS)}."
         yield Diagnostic(f"unknown key `{key}`", document.span([key], key=True), hint)
-    kind, message = value.get("type"), value.get("message")
+    kind = value.get("type")
+    message = value.get("message")
     if kind not in TYPES:
         hint = did_you_mean(kind, TYPES) if isinstance(kind, str) else ""
         yield Diagnostic(f"`type` must be one of {', '.join(TYPES)}", document.span(["type"]), hint)

@@ -69,7 +69,8 @@ def _check_bump(old: ir.Protocol, new: ir.Protocol, breaks: Sequence[Finding]) -
 
 def _check_since(action: ir.Action, old: ir.Protocol, new: ir.Protocol) -> Iterator[Finding]:
     struct = new.types[action.structs[0]]
-    site, tag = Site(struct.name, struct.span), code(action.tag)
+    site = Site(struct.name, struct.span)
+    tag = code(action.tag)
     if action.since is None:
         message = f"The new action {tag} has no `@since` version."
         yield Finding(rules.ACTION_SINCE_MISSING, site, message)

@@ -49,7 +49,8 @@ def _text(verdict: Verdict) -> Iterator[str]:
 
 def _json(verdict: Verdict) -> Iterator[str]:
     def entry(finding: Finding) -> dict[str, Any]:
-        site, revision = finding.site, verdict.revision(finding)
+        site = finding.site
+        revision = verdict.revision(finding)
         reaches = [{"endpoint": each.title, "name": each.name} for each in finding.reaches]
         return {
             "rule": finding.rule.id,
@@ -83,7 +84,8 @@ def _json(verdict: Verdict) -> Iterator[str]:
 
 def _github(verdict: Verdict) -> Iterator[str]:
     for each in [*(verdict.gate or ()), *verdict.findings]:
-        span, message = each.site.span, each.message + _remarks(verdict, Row((each,)))
+        span = each.site.span
+        message = each.message + _remarks(verdict, Row((each,)))
         is_mild = each.rule.impact is Impact.COMPATIBLE or each.accepted is not None
         level = "error" if verdict.fails(each) else "notice" if is_mild else "warning"
         properties: dict[str, object] = {}
@@ -100,7 +102,8 @@ def _github(verdict: Verdict) -> Iterator[str]:
 
 def _from_workspace(file: str) -> str:
     """Annotations name files from the checkout's root, wherever the step runs."""
-    path, workspace = Path(os.path.abspath(file)), os.environ.get("GITHUB_WORKSPACE")
+    path = Path(os.path.abspath(file))
+    workspace = os.environ.get("GITHUB_WORKSPACE")
     is_inside = workspace and path.is_relative_to(workspace)
     return path.relative_to(workspace or "").as_posix() if is_inside else file
 

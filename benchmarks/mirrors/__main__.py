@@ -9,14 +9,19 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
-from benchmarks import BenchmarkError, workloads
+from benchmarks import REPO, BenchmarkError, workloads
+from benchmarks.mirrors import generated_at
 from benchmarks.processes import Command
 from benchmarks.report import Comparison, Target, Time, best, machine, table
 
 LANGUAGES = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 
 _TARGET = Target("at most", 1.3)
+_BEFORE_EXACTNESS = "6d0484c"
+"""The last release whose mirrors rounded long numbers."""
+_COST_OF_EXACTNESS = Target("at most", 1.1)
 _BYTES_IN_A_BATCH = 4_000_000
 
 
@@ -47,18 +52,27 @@ def main() -> int:
 
 def _measure(name: str, folder: Path, rounds: int) -> Iterator[Comparison]:
     language = importlib.import_module(f"benchmarks.mirrors.{name}")
-    command = language.build(folder)
+    command = _build(language, REPO / "generated", folder / "now")
+    earlier = _build(language, generated_at(_BEFORE_EXACTNESS, folder), folder / "earlier")
+    contestants = [(command, "ahpgen"), (command, "baseline"), (earlier, "ahpgen")]
     for payload in (workloads.delta(), workloads.chat_state(workloads.TURNS)):
-        times: dict[tuple[str, str], list[Time]] = defaultdict(list)
-        for side in ("ahpgen", "baseline") * rounds:
-            for operation, time in _run(command, side, payload, folder):
-                times[side, operation].append(time)
+        times: dict[tuple[int, str], list[Time]] = defaultdict(list)
+        for number, (program, side) in [*enumerate(contestants)] * rounds:
+            for operation, time in _run(program, side, payload, folder):
+                times[number, operation].append(time)
         for operation in ("decode", "encode"):
-            ours, theirs = best(times["ahpgen", operation]), best(times["baseline", operation])
+            ours, by_hand, inexact = (best(times[number, operation]) for number in range(3))
             measure = f"{name}: {operation} {payload.label}"
-            yield Comparison(measure, ours, language.BASELINE, theirs, _TARGET)
+            yield Comparison(measure, ours, language.BASELINE, by_hand, _TARGET)
+            yield Comparison(measure, ours, _BEFORE_EXACTNESS, inexact, _COST_OF_EXACTNESS)
     if hasattr(language, "more"):
         yield from language.more(folder)
+
+
+def _build(language: ModuleType, generated: Path, folder: Path) -> Command:
+    folder.mkdir()
+    command: Command = language.build(generated, folder)
+    return command
 
 
 def _run(

@@ -4,14 +4,13 @@ import json
 from pathlib import Path
 
 from tests.mirrors.languages import csharp
-from tests.support import REPO
 
 BASELINE = "plain records"
 
 
-def build(folder: Path) -> list[str | Path]:
+def build(generated: Path, folder: Path) -> list[str | Path]:
     csharp.install()
-    sources = sorted((REPO / "generated" / "csharp").rglob("*.generated.cs"))
+    sources = sorted((generated / "csharp").rglob("*.generated.cs"))
     sources.append(Path(__file__).parent / "programs" / "csharp.cs")
     program = folder / "bench.dll"
     options = "-target:exe", "-optimize", "-define:NET7_0_OR_GREATER;NETCOREAPP3_0_OR_GREATER"

@@ -3,17 +3,16 @@
 import shutil
 from pathlib import Path
 
-from benchmarks import REPO
 from benchmarks.processes import Command
 from tests.mirrors.languages.go import go, install
 
 BASELINE = "struct tags"
 
 
-def build(folder: Path) -> Command:
+def build(generated: Path, folder: Path) -> Command:
     install()
     shutil.copy(Path(__file__).parent / "programs" / "main.go", folder)
     (folder / "go.mod").write_text("module bench\n\ngo 1.23\n")
-    go("work", "init", ".", REPO / "generated" / "go", cwd=folder)
+    go("work", "init", ".", generated / "go", cwd=folder)
     go("build", "-o", "bench", ".", cwd=folder)
     return [folder / "bench"]

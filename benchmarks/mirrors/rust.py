@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from benchmarks import REPO
-from benchmarks.processes import Command, run
+from benchmarks.mirrors import generated_at
+from benchmarks.processes import Command
 from benchmarks.report import Comparison, Target, Time
 from tests.mirrors.languages import rust
 
@@ -26,11 +27,11 @@ serde_json = "1"
 """
 
 
-def build(folder: Path) -> Command:
+def build(generated: Path, folder: Path) -> Command:
     rust.install()
     rust.use_local_crates(folder)
     program = folder / "program"
-    shutil.copytree(REPO / "generated/rust", program / "rust")
+    shutil.copytree(generated / "rust", program / "rust")
     (program / "Cargo.toml").write_text(_MANIFEST)
     (program / "src").mkdir()
     shutil.copy(Path(__file__).parent / "programs/rust.rs", program / "src/main.rs")
@@ -39,10 +40,9 @@ def build(folder: Path) -> Command:
 
 
 def more(folder: Path) -> list[Comparison]:
-    run(["git", "archive", "-o", folder / "first.tar", _FIRST_RELEASE, "generated/rust"], REPO)
-    shutil.unpack_archive(folder / "first.tar", folder / "first")
-    shutil.copytree(REPO / "generated/rust", folder / "now")
-    ours, first = _time_build(folder / "now"), _time_build(folder / "first/generated/rust")
+    rust.use_local_crates(folder)
+    ours = _time_build(shutil.copytree(REPO / "generated/rust", folder / "crate"))
+    first = _time_build(generated_at(_FIRST_RELEASE, folder) / "rust")
     return [Comparison("rust: release build", ours, _FIRST_RELEASE, first, Target("at most", 0.5))]
 
 

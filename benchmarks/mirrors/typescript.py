@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from benchmarks import REPO
 from benchmarks.processes import Command
 from tests.mirrors.languages.typescript import install
 from tests.mirrors.toolchains import run
@@ -12,8 +11,8 @@ from tests.support.npm import PINNED, run_npm
 BASELINE = "JSON with ajv"
 
 
-def build(folder: Path) -> Command:
+def build(generated: Path, folder: Path) -> Command:
     run_npm("install", "--prefix", ".", "--no-audit", "--no-fund", PINNED["ajv"], cwd=folder)
     package = folder / "node_modules" / "ahp-types"
-    run(install(), cwd=shutil.copytree(REPO / "generated" / "typescript", package))
+    run(install(), cwd=shutil.copytree(generated / "typescript", package))
     return ["node", shutil.copy(Path(__file__).parent / "programs" / "main.mjs", folder)]

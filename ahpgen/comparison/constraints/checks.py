@@ -114,7 +114,8 @@ def _values(keyword: str, value: Any, schema: dict[str, Any]) -> Iterable[tuple[
         case "allOf" | "items" | "prefixItems" | "properties" | "patternProperties":
             return ()
         case "additionalProperties":
-            keys, patterns = schema.get("properties", ()), schema.get("patternProperties", ())
+            keys = schema.get("properties", ())
+            patterns = schema.get("patternProperties", ())
             rule = KeyRule(frozenset(keys), frozenset(patterns), value is False)
             return [(KEYS, rule)] if value not in (True, {}) else ()
         case "const":

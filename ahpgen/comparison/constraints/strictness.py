@@ -256,7 +256,8 @@ def _bound_shifts(
     def tightness(check: Check | None) -> tuple[float, bool]:
         if check is None:
             return (0 if sign > 0 and keyword != "minimum" else -math.inf), False
-        value, is_exclusive = check.value * sign, check.keyword != keyword
+        value = check.value * sign
+        is_exclusive = check.keyword != keyword
         if whole_numbers and math.inf not in (value, -value):
             return (math.floor(value) + 1 if is_exclusive else math.ceil(value)), False
         return value, is_exclusive

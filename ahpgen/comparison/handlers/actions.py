@@ -42,8 +42,10 @@ def handle_actions(graph: Graph) -> None:
 def _senders_changed(graph: Graph, action: ir.Action) -> None:
     site = graph.new.sites[action.structs[0]]
     if action.client_dispatchable:
-        rule, verb = rules.ACTION_MADE_DISPATCHABLE, "now"
+        rule = rules.ACTION_MADE_DISPATCHABLE
+        verb = "now"
     else:
-        rule, verb = rules.ACTION_MADE_HOST_ONLY, "no longer"
+        rule = rules.ACTION_MADE_HOST_ONLY
+        verb = "no longer"
     message = f"Clients may {verb} dispatch {code(action.tag)}."
     graph.report(graph.entry(site, Flow(Peer.CLIENT)), rule, site, message)

@@ -105,7 +105,8 @@ class _Handlers:
             self._report(rules.NULL_MEANING_CHANGED, f"In {site}, null is now the same as absence.")
 
     def read_only_changed(self, new: Field) -> None:
-        site, is_read_only = self.pair.site, self.pair.new_usage.read_only
+        site = self.pair.site
+        is_read_only = self.pair.new_usage.read_only
         if is_read_only == self.pair.old_usage.read_only:
             return
         if is_read_only and self.requests:
@@ -119,7 +120,8 @@ class _Handlers:
             self._report(rules.FIELD_ACCESS_CHANGED, f"{site} is {now} `readOnly`.")
 
     def write_only_changed(self, new: Field) -> None:
-        site, is_write_only = self.pair.site, self.pair.new_usage.write_only
+        site = self.pair.site
+        is_write_only = self.pair.new_usage.write_only
         if is_write_only == self.pair.old_usage.write_only:
             return
         if is_write_only and self.responses:

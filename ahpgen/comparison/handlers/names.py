@@ -70,7 +70,8 @@ class _Comparison:
         by_meaning = {each.meaning: each for each in reversed(news)}
         lost: set[str] = set()
         for old in sorted(olds, key=lambda each: each.meaning.kind not in _WHOLES):
-            meaning, is_whole = old.meaning, old.meaning.kind in _WHOLES
+            meaning = old.meaning
+            is_whole = old.meaning.kind in _WHOLES
             successor = meaning._replace(owner=self._successors.get(meaning.owner, meaning.owner))
             same = exactly.get((old.name, successor)) or by_name.get(old.name)
             if same and same.meaning == successor:
@@ -87,7 +88,8 @@ class _Comparison:
                 yield meaning, self._break(old, same, renamed)
 
     def _break(self, old: Symbol, same: Symbol | None, renamed: Symbol | None) -> _Break:
-        site, was = self._site(old, renamed), _describe(self._old, old.meaning)
+        site = self._site(old, renamed)
+        was = _describe(self._old, old.meaning)
         if same:
             now = _describe(self._new, same.meaning)
             now = "another" if now == was else now

@@ -171,7 +171,8 @@ def _covers(wide: str | None, narrow: str | None) -> bool:
 
 def _spelling(serialization: ir.Serialization, kind: Kind) -> Hashable:
     """Equal for two serializations exactly when they write this type of value alike."""
-    style, explode = serialization.style, serialization.explode
+    style = serialization.style
+    explode = serialization.explode
     if kind is Kind.OBJECT:
         return style if style is Style.DEEP_OBJECT else (style, explode)
     if kind is not Kind.ARRAY:

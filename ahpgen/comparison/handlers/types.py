@@ -37,13 +37,17 @@ def _type_replaced(graph: Graph, found: Replacement, holders: list[Pair]) -> Non
     wider = list(filter(is_wider, flows_of(holders)))
     narrower = list(filter(is_narrower, flows_of(holders)))
     if wider and narrower:
-        rule, verb = rules.TYPE_CHANGED, "changed"
+        rule = rules.TYPE_CHANGED
+        verb = "changed"
     elif wider:
-        rule, verb = rules.TYPE_WIDENED, "widened"
+        rule = rules.TYPE_WIDENED
+        verb = "widened"
     elif narrower:
-        rule, verb = rules.TYPE_NARROWED, "narrowed"
+        rule = rules.TYPE_NARROWED
+        verb = "narrowed"
     else:
-        rule, verb = rules.TYPE_RESTATED, "changed in code only,"
+        rule = rules.TYPE_RESTATED
+        verb = "changed in code only,"
     # A declaration's own name would say nothing of how it changed.
     named = (old, new) != (found.holder.old, found.holder.new)
     before = code(graph.old.spell(old, named=named))

@@ -45,7 +45,8 @@ class Routes:
 
     def left_to_others(self, member: Type) -> set[Tag]:
         """For a member that takes any other tag, those that it does not."""
-        keys, taken = self._catch_alls[member], self._tags[member]
+        keys = self._catch_alls[member]
+        taken = self._tags[member]
         cases = self.cases if keys else ()
         return {(key, tag) for key, tag in cases if key in keys and tag not in taken.get(key, ())}
 

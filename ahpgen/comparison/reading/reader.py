@@ -145,7 +145,8 @@ class Reader:
     def _object(self, expected: Type, sent: Type, tags: dict[str, Literal]) -> bool:
         wanted, wanted_extra = _entries(self._reader, expected)
         given, given_extra = _entries(self._sender, sent)
-        rules, offers = _keyed(self._reader, expected), _keyed(self._sender, sent)
+        rules = _keyed(self._reader, expected)
+        offers = _keyed(self._sender, sent)
         names_its_keys = (offers or self._sender.struct(sent)) and given_extra is Primitive.ANY
         others = [] if names_its_keys else [given_extra]
         # Two different patterns may find the same key.

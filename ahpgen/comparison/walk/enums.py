@@ -65,7 +65,8 @@ class Enums:
         return True
 
     def _record(self, values: list[Literal], enum: ir.Enum | None, *, is_new: bool) -> None:
-        graph, pair = self._graph, self._pair
+        graph = self._graph
+        pair = self._pair
         is_index = graph.new.is_index(pair.new) if is_new else graph.old.is_index(pair.old)
         if is_index:
             values = [each for each in values if each.value not in graph.changed_calls]

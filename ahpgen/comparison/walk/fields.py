@@ -32,7 +32,8 @@ class Structs:
         olds = {field.name: field for field in self._old.fields}
         news = {field.name: field for field in self._new.fields}
         self.compare_fields(olds, news)
-        site, checks = self._pair.site, Checks.of(self._old, self._new)
+        site = self._pair.site
+        checks = Checks.of(self._old, self._new)
         self._values.compare(
             self._old.extra, self._new.extra, site.at(VALUES), checks.inside(VALUES)
         )
@@ -90,7 +91,8 @@ class Structs:
             self._values.compare(old.type, new.type, site, Checks.of(old, new), nulls=nulls)
 
     def _added(self, field: Field) -> None:
-        graph, site = self._graph, self._site(None, field)
+        graph = self._graph
+        site = self._site(None, field)
         is_closed = self._refuses(graph.old, self._old, field) and not graph.new.refuses_key(
             self._new, field.name
         )
@@ -100,7 +102,8 @@ class Structs:
             graph.report(self._pair, rules.TYPE_WIDENED, site, message)
 
     def _removed(self, field: Field) -> None:
-        graph, site = self._graph, self._site(field, None)
+        graph = self._graph
+        site = self._site(field, None)
         was_sent = graph.old.atoms(field.type) and not graph.old.refuses_key(self._old, field.name)
         is_closed = bool(was_sent) and self._refuses(graph.new, self._new, field)
         self._record_one_sided(field, None, site, is_closed)
@@ -150,7 +153,8 @@ class Structs:
 
     def _site(self, old: Field | None, new: Field | None) -> Site:
         """An inherited field's change belongs to the base, if it was the base that changed."""
-        graph, home = self._graph, self._pair.site
+        graph = self._graph
+        home = self._pair.site
         field = new or old
         assert field is not None
         if self._pair.anchor:

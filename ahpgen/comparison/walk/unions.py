@@ -75,7 +75,8 @@ class Unions:
 
     def compare_routes(self, matching: Matching) -> None:
         """Compare the tags that only routes hold. One that comes or goes counts as unmatched."""
-        graph, site = self.graph, self.site
+        graph = self.graph
+        site = self.site
         before = graph.matcher.routes(graph.old, self.old)
         after = graph.matcher.routes(graph.new, self.new)
         if not before.cases and not after.cases:

@@ -126,7 +126,8 @@ class TypeParser:
         span = self._reader.span(node)
         names: list[str] = []
         while node.type in _DOTTED:
-            node, last = operands(node)[0], operands(node)[-1]
+            last = operands(node)[-1]
+            node = operands(node)[0]
             names.insert(0, reader.name(last))
         head = reader.text(node)
         if imported := _IMPORT_TYPE.match(head):

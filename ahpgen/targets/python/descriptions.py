@@ -94,7 +94,8 @@ class Describer:
                 described = self.type(source.type, constraints)
                 return "alias", {"type": described, "recursive": is_recursive}
             case ir.Struct():
-                kind, description = "struct", self._struct(source)
+                kind = "struct"
+                description = self._struct(source)
                 if description["closed"]:
                     constraints = replace(constraints, closed=None)
             case ir.Union():
@@ -103,9 +104,11 @@ class Describer:
                 if description["format"]:
                     constraints = replace(constraints, format=None)
             case ir.StringEnum() | ir.IntegerEnum():
-                kind, description = "enum", {"open": _openness(source)}
+                kind = "enum"
+                description = {"open": _openness(source)}
             case ir.Bitset():
-                kind, description = "flags", {}
+                kind = "flags"
+                description = {}
             case _:
                 assert_never(source)
         if constraints is not ir.UNCONSTRAINED:

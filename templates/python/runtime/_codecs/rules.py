@@ -205,11 +205,13 @@ class Rules:
         """The keys or indexes that a schema's other keywords cover."""
         if isinstance(value, Mapping):
             every: Any = value
-            rest, unevaluated = "additionalProperties", "unevaluatedProperties"
+            rest = "additionalProperties"
+            unevaluated = "unevaluatedProperties"
             yield from _listed(schema, value)
         else:
             every = range(len(value))
-            rest, unevaluated = "items", "unevaluatedItems"
+            rest = "items"
+            unevaluated = "unevaluatedItems"
             yield from range(len(schema.get("prefixItems", ())))
             if "contains" in schema:
                 yield from (

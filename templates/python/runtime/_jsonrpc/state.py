@@ -201,7 +201,8 @@ class State(Generic[W]):
         if message.get("id") is None:
             raise ProtocolError(f"an error that answers no request: {body}")
         fields = body if type(body) is dict else {}
-        code, text = fields.get("code"), fields.get("message")
+        code = fields.get("code")
+        text = fields.get("message")
         if type(code) is not int or type(text) is not str:
             raise ProtocolError(
                 "an error needs an integer `code` and a string `message`"

@@ -108,13 +108,15 @@ class WebSocket:
             permanent = True
         except InvalidStatus as error:
             status = error.response.status_code
-            reason, permanent = f"HTTP {status}", status in _REFUSALS
+            reason = f"HTTP {status}"
+            permanent = status in _REFUSALS
         except OSError as error:
             reason = str(error) or type(error).__name__
             permanent = isinstance(error, SSLCertVerificationError)
         except (WebSocketException, ValueError) as error:
             # Their messages quote URLs and headers.
-            reason, permanent = type(error).__name__, False
+            reason = type(error).__name__
+            permanent = False
         else:
             return WebSocketTransport(socket, keepalive=self._keepalive)
         raise TransportError(
