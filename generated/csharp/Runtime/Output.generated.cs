@@ -19,11 +19,17 @@ using global::System.Text.Json.Serialization;
 internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 {
     private const int WritersDefaultDepth = 1000;
+    private WireSpelling? spelling;
 
     public Utf8JsonWriter Json { get; } = json;
 
     /// <summary>The digits that were noted for the value that is being written.</summary>
-    public WireSpelling? Spelling { get; set; }
+    public WireSpelling? Spelling
+    {
+        get => spelling;
+        // It nearly always stays null, and storing a reference costs a call to the collector.
+        set { if (!ReferenceEquals(spelling, value)) spelling = value; }
+    }
 
     public static string Render(Action<WireOutput> write, bool masked)
     {
