@@ -25,6 +25,9 @@ from ahpgen.sources import display_path, in_order, read_source
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 _ID_OR_ANCHOR = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
+_OLD_ID = re.compile(r"""id(?<![\w$]id)["']?\s*:\s*[^\s{]""")
+"""Draft 4's `id`. A property of that name has an object as its value."""
+_ESCAPE_IN_ID = re.compile(r"\\u00(24|6[49])")
 _META_SCHEMA = re.compile(r"https?://json-schema\.org/(draft[-/].+)")
 
 
@@ -193,8 +196,9 @@ def _may_have_ids_or_anchors(file: SchemaFile) -> bool:
     """Whether a file may hold an identifier or an anchor. Most do not, and need no walk."""
     text = file.root.span().source.text
     expected = 1 if "$id" in file.root.raw else 0
-    has_more = len(_ID_OR_ANCHOR.findall(text)) > expected or "\\u0024" in text
-    return has_more or "#" in file.root.identifier or bool(file.old_draft)
+    if len(_ID_OR_ANCHOR.findall(text)) > expected or "#" in file.root.identifier:
+        return True
+    return bool(_ESCAPE_IN_ID.search(text) or (file.old_draft and _OLD_ID.search(text)))
 
 
 def _local_path(node: Node, address: str, uri: str) -> Path | None:
