@@ -69,8 +69,7 @@ class Flattener:
         self._refs: dict[str, Ref] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
         self._owners: dict[tuple[Span, str], tuple[Definition, Property]] = {}
-        self._field_types: dict[object, list[tuple[Shape, Type]]] = {}
-        """By all but the shape, since hashing a nested one at each level takes quadratic time."""
+        self._field_types: dict[object, Type] = {}
         self._made: dict[tuple[Span, Shape | Choices], Type] = {}
 
     def declare(self, definitions: Sequence[Definition]) -> None:
@@ -300,16 +299,13 @@ class Flattener:
             return self._refs[shape.key]
         if isinstance(shape, Exact) and not shape.is_listed:
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
-        key = (source.span, source.name, source.doc.tags, source.usage)
-        made = self._field_types.setdefault(key, [])
-        for earlier, type_ in made:
-            if earlier == shape:
-                return type_
-        name = self._names[owner.key] if owner else parent.name
-        site = Site(name, owner or parent.home, source.span, source.doc, usage=source.usage)
-        type_ = self.type_of(shape, site.inner(pascal_case(source.name)))
-        made.append((shape, type_))
-        return type_
+        key = (source.span, source.name, shape, source.doc.tags, source.usage)
+        if (found := self._field_types.get(key)) is None:
+            name = self._names[owner.key] if owner else parent.name
+            site = Site(name, owner or parent.home, source.span, source.doc, usage=source.usage)
+            site = site.inner(pascal_case(source.name))
+            found = self._field_types[key] = self.type_of(shape, site)
+        return found
 
     # Enums
 

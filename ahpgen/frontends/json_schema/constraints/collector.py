@@ -101,7 +101,9 @@ class ConstraintCollector:
         return rules
 
     def _hold(self, node: Node, rules: SchemaRules) -> None:
-        self._held[node] = _distinct(self._held.get(node, ()) + rules)
+        earlier = self._held.setdefault(node, ())
+        if rules:
+            self._held[node] = _distinct(earlier + rules)
 
     def _base(self, whole: Conjunction, shape: Shape) -> Conjunction | None:
         """The named schema that the shape links to."""
