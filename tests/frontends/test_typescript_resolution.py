@@ -134,7 +134,12 @@ def test_an_included_file_augments_a_source_and_adds_no_types(tmp_path):
 
 def test_another_version_of_a_script_is_not_merged_into_it(tmp_path):
     others = {"tsconfig.json": "{}", "old.ts": "interface A { old: 1 }"}
-    assert Reading(tmp_path, "interface A { a: 1 }", others).types == {"A": "{a: 1}"}
+    reading = Reading(tmp_path, "interface A { a: 1 }", others)
+    [only] = reading.draft.definitions
+    assert [each.name for each in only.shape.properties] == ["a"]
+    assert reading.problems == [
+        "1:11 skipped this script, which declares the global `A` as a source does"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ahpgen.diagnostics import InputError, Report
+from ahpgen.diagnostics import InputError, Report, Span
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.limits import MAX_DEPTH, Problem
 from ahpgen.frontends.typescript.modules import ModuleFinder, Project, is_installed, is_relative
@@ -41,6 +41,7 @@ class Program:
     def __init__(self, files: Sequence[Path], report: Report) -> None:
         self.globals = Symbol()
         self.ambient_modules: dict[str, Symbol] = {}
+        self._report = report
         self._finder = ModuleFinder(report)
         self._modules: dict[str, Symbol] = {}
         self._real_paths: dict[Path, str] = {}
@@ -122,7 +123,10 @@ class Program:
                 if self._identity(path) not in self._modules and _may_be_ambient(path):
                     file = _parsed(path)
                     # A script with the names of a source is another version of it, as for `diff`.
-                    if file.is_module or taken.isdisjoint(_declared_names(file)):
+                    shared = [it for it in _declared_names(file) if it[0] in taken]
+                    if shared and not file.is_module:
+                        self._warn_of_rival(*shared[0])
+                    else:
                         self._add(Unit(path, file, project, in_background=True))
             for path in self._finder.automatic_types(source, project):
                 if is_installed(path):
@@ -130,6 +134,15 @@ class Program:
                 else:
                     self._load(path, project, in_background=True)
         self._finish_loading()
+
+    def _warn_of_rival(self, name: str | None, span: Span) -> None:
+        self._report.warning(
+            f"skipped this script, which declares the global `{name}` as a source does",
+            span,
+            "To merge the two, name it as a source. If it is another version, "
+            "list it under `exclude` in tsconfig.json.",
+            kind="rival script",
+        )
 
     def load_type_packages(self) -> bool:
         """Look further for a name that is missing. Returns whether there is anything new."""
@@ -324,12 +337,12 @@ def _may_be_ambient(path: Path) -> bool:
     return is_script or "<reference " in text or ("declare" in text and bool(_AMBIENT.search(text)))
 
 
-def _declared_names(file: nodes.File) -> Iterator[str | None]:
+def _declared_names(file: nodes.File) -> Iterator[tuple[str | None, Span]]:
     for statement in file.body.statements:
         if isinstance(statement, nodes.Declaration):
-            yield statement.name
+            yield statement.name, statement.span
         elif isinstance(statement, nodes.Augmentation):
-            yield statement.module
+            yield statement.module, statement.span
 
 
 def _missing(message: str, reference: Reference, searched: Unit) -> Missing:
