@@ -7,13 +7,13 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ahpgen.diagnostics import Diagnostic, InputError, Report, Source
+from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.draft import Draft
 from ahpgen.frontends.lsp_meta_model import load_meta_model, read_meta_model
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
-from ahpgen.sources import display_path, in_order, read_source
+from ahpgen.sources import display_path, in_order, read_those_readable
 
 TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
 SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
@@ -78,22 +78,17 @@ def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Re
         from ahpgen.frontends.typescript import read_typescript
 
         drafts.append(read_typescript(typescript, options, report))
-    schemas: dict[Path, Source] = {}
-    for file in (each for each in files if each.suffix.lower() in SCHEMA_SUFFIXES):
-        try:
-            source = read_source(file)
-        except InputError as error:
-            report.extend(error.diagnostics)
-            continue
+    schemas = [each for each in files if each.suffix.lower() in SCHEMA_SUFFIXES]
+    texts = read_those_readable(schemas)
+    for file, source in texts.items():
         if meta_model := load_meta_model(source):
             drafts.append(read_meta_model(file, meta_model, options, report))
-        else:
-            schemas[file] = source
+            schemas.remove(file)
     if schemas:
         from ahpgen.frontends.schemas import read_json_schemas
 
         discovered = frozenset(schemas) - set(named)
-        drafts.append(read_json_schemas(schemas, discovered, options, report))
+        drafts.append(read_json_schemas(schemas, discovered, options, report, texts))
     return sum(drafts, Draft())
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from itertools import islice
@@ -65,6 +65,15 @@ def read_source(path: Path) -> Source:
         message = f"{name} is larger than {MAX_SOURCE_BYTES // _MIB} MiB"
         raise InputError(Diagnostic(message, hint="Split it into several files."))
     return decode_source(name, data)
+
+
+def read_those_readable(paths: Iterable[Path]) -> dict[Path, Source]:
+    """Whoever needs one of the others reads it again, and can say better what to do about it."""
+    found = {}
+    for path in paths:
+        with suppress(InputError):
+            found[path] = read_source(path)
+    return found
 
 
 @contextmanager

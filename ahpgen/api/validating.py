@@ -12,7 +12,7 @@ from ahpgen.config import Config
 from ahpgen.diagnostics import UNENFORCED, Diagnostic, InputError, Report
 from ahpgen.frontends.lsp_meta_model import load_meta_model
 from ahpgen.pipeline import SCHEMA_SUFFIXES, find_sources, load_protocol
-from ahpgen.sources import read_source
+from ahpgen.sources import read_those_readable
 from ahpgen.validation.checker import Checker
 from ahpgen.validation.log import LogChecker
 from ahpgen.validation.problems import Fault
@@ -34,11 +34,10 @@ class Judges:
         self._tolerant = tolerant
         self._closed = closed
         self._files, self._discovered = find_sources(self._sources, self._options)
-        self._schema_files = [
-            each
-            for each in self._files
-            if each.suffix.lower() in SCHEMA_SUFFIXES and not load_meta_model(read_source(each))
-        ]
+        documents = [each for each in self._files if each.suffix.lower() in SCHEMA_SUFFIXES]
+        texts = read_those_readable(documents)
+        meta_models = {path for path, source in texts.items() if load_meta_model(source)}
+        self._schema_files = [each for each in documents if each not in meta_models]
 
     def of_type(self, name: str) -> Judge:
         if "#" in name and (self._tolerant or self._closed or not self._schemas):

@@ -1,6 +1,6 @@
 """The way in for JSON and YAML sources: schemas, and the API documents that hold them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -31,15 +31,22 @@ __all__ = ["read_json_schemas"]
 
 
 def read_json_schemas(
-    files: Mapping[Path, Source], discovered: frozenset[Path], options: ReadOptions, report: Report
+    files: Sequence[Path],
+    discovered: frozenset[Path],
+    options: ReadOptions,
+    report: Report,
+    texts: Mapping[Path, Source] | None = None,
 ) -> Draft:
     """Read schemas and the local files that they refer to. Problems go to `report`.
 
     Those of `files` that are in `discovered` are skipped, with a warning, if they are data.
+    `texts` has the files that were read already.
     """
     overrides = Overrides(options, report)
     found = Report() if options.include or options.skip_unsupported else report
-    catalog, apis = _read_catalog(files, discovered, options, found, overrides)
+    catalog, apis = _read_catalog(
+        files, discovered, options, Library(found, overrides.apply, texts)
+    )
     flatten = Flattener(catalog).flatten
     shaper = Shaper(catalog, flatten)
     selection = None if found is report else Selection(catalog)
@@ -84,16 +91,11 @@ def read_json_schemas(
 
 
 def _read_catalog(
-    files: Mapping[Path, Source],
-    discovered: frozenset[Path],
-    options: ReadOptions,
-    report: Report,
-    overrides: Overrides,
+    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, library: Library
 ) -> tuple[Catalog, list[Api]]:
-    library = Library(report, overrides.apply, files)
     sources = [library.add_source(path, discovered=path in discovered) for path in files]
     schemas = [each for each in sources if each]
-    catalog = Catalog(library, options, report)
+    catalog = Catalog(library, options, library.report)
     catalog.read(schemas)
     apis = read_api_parts(schemas, catalog)
     library.name_data_files()

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+import ahpgen
 from ahpgen import ir
 from ahpgen.diagnostics import InputError, Report
 from ahpgen.options import ReadOptions
@@ -328,3 +329,9 @@ def test_any_way_of_saving_gives_the_same_types(load, encoding):
         return f"\n\n{text}\n\n".replace("\n", "\r\n").encode(encoding)
 
     assert read("données #1 100%", untidy) == read("clean", json.dumps)
+
+
+def test_a_file_of_a_folder_that_is_not_utf_8_may_be_no_schema(tmp_path):
+    (tmp_path / "data.json").write_bytes('{"n": "café"}'.encode("latin-1"))
+    with pytest.raises(InputError, match=r"Save the file as UTF-8\. If .* list it under `ignore`"):
+        ahpgen.load(tmp_path)

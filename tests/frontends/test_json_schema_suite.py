@@ -14,7 +14,6 @@ from ahpgen.frontends.json_schema.resolve.keywords import ARRAY_KEYWORDS, OBJECT
 from ahpgen.frontends.schemas import read_json_schemas
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
-from ahpgen.sources import read_source
 from tests.support.corpus import same_json
 from tests.support.packages import import_package, write_protocol
 
@@ -54,8 +53,7 @@ def read_groups(suite, draft, folder):
             path = folder / name / f"{name}.json"
             path.parent.mkdir(exist_ok=True)
             path.write_text(json.dumps(schema))
-            texts = {path: read_source(path)}
-            found = read_json_schemas(texts, frozenset(), ReadOptions(), report).definitions
+            found = read_json_schemas([path], frozenset(), ReadOptions(), report).definitions
             if errors := [each for each in report.diagnostics if each.severity == "error"]:
                 assert "localhost:1234" in json.dumps(schema), errors
             else:

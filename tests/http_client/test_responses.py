@@ -270,3 +270,12 @@ def test_json_with_a_byte_outside_its_charset_is_refused(shop):
     assert pets.get(id=1).name == "Réx"
     with pytest.raises(shop.http.InvalidResponseError, match="expected text in ascii"):
         pets.get(id=1)
+
+
+@pytest.mark.parametrize("default", ["latin-1", lambda content: "latin-1"])
+def test_a_clients_default_encoding_is_for_text_and_not_for_json(shop, default):
+    pet = reply(200, REX.replace(b"Rex", "Réx".encode()), "application/json")
+    csv = reply(200, "Zoë".encode("latin-1"), "text/csv")
+    pets = shop.client(pet, csv, through={"default_encoding": default}).pets
+    assert pets.get(id=1).name == "Réx"
+    assert pets.get(id=1, accept="text/csv") == "Zoë"

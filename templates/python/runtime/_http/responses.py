@@ -59,7 +59,7 @@ def _is_charset(name: str) -> bool:
     """httpx2 takes any codec of Python's for one, even `hex`."""
     try:
         b"text".decode(name, "replace")
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         return False
     return True
 
@@ -84,8 +84,9 @@ class Reading:
         self._header_model = service.header_models.get(name)
         declared = operation.responses[status] if status else [Anything()]
         self._content = self._choose(declared, accept)
-        if not _is_charset(response.encoding or "utf-8"):
-            response.encoding = "utf-8"
+        self._charset = response.charset_encoding or "utf-8"
+        if not _is_charset(self._charset):
+            self._charset = response.encoding = "utf-8"
 
     def _choose(
         self, declared: Sequence[Content], accept: str | None
@@ -169,12 +170,12 @@ class Reading:
     def _json(self) -> Any:
         """A byte that is not valid is refused, since replacing it would alter a value."""
         content = self._response.content
-        if codecs.lookup(charset := self._response.encoding or "utf-8").name == "utf-8":
+        if codecs.lookup(self._charset).name == "utf-8":
             return parse_json(content)
         try:
-            return parse_json(content.decode(charset))
+            return parse_json(content.decode(self._charset))
         except UnicodeError:
-            raise DecodeError(f"text in {charset}", "other bytes") from None
+            raise DecodeError(f"text in {self._charset}", "other bytes") from None
 
     def _raw(self) -> Any:
         response = self._response
