@@ -161,7 +161,7 @@ def parts_of(shape: Shape | None) -> Iterator[Shape]:
             continue
         yield part
         if isinstance(part, Object):
-            pending += [it.shape for it in part.properties if type(it.shape) is not Primitive]
+            pending += [each.shape for each in part.properties]
             pending += (part.extra, *part.variants, part.any_value)
             pending += [each.shape for each in part.keyed]
         elif isinstance(part, AnyOf):

@@ -1,8 +1,9 @@
 """The rule for secrets as a language's source, for a runtime to apply to undeclared keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ahpgen import ir
+from ahpgen.graphs import closure
 
 _WIDTH = 90
 
@@ -37,13 +38,15 @@ def _rows(items: Sequence[str], indent: str, outer: str) -> str:
 
 def holds_undeclared_keys(protocol: ir.Protocol, type_: ir.Type) -> bool:
     """Whether a value is, or contains, a map or raw JSON that no model will mask."""
-    pending = [type_]
-    seen: set[ir.Type] = set()
-    while pending:
-        resolved = protocol.resolve(pending.pop())
-        if isinstance(resolved, ir.MapOf) or resolved in (ir.Primitive.ANY, ir.Primitive.OBJECT):
-            return True
-        if resolved not in seen:
-            seen.add(resolved)
-            pending += ir.inner_types(resolved)
-    return False
+    raw = (ir.Primitive.ANY, ir.Primitive.OBJECT)
+    return any(isinstance(it, ir.MapOf) or it in raw for it in _parts(protocol, type_))
+
+
+def holds_typed_map(protocol: ir.Protocol, type_: ir.Type) -> bool:
+    """Whether a value is, or contains, a map of anything but raw JSON, which masks itself."""
+    parts = _parts(protocol, type_)
+    return any(isinstance(it, ir.MapOf) and it.value is not ir.Primitive.ANY for it in parts)
+
+
+def _parts(protocol: ir.Protocol, type_: ir.Type) -> Iterable[ir.Type]:
+    return closure([protocol.resolve(type_)], lambda it: map(protocol.resolve, ir.inner_types(it)))

@@ -63,6 +63,11 @@ def _label(type_: ir.Type) -> str:
             assert_never(type_)
 
 
+def is_constant(member: ir.Type) -> bool:
+    """Whether a member has only one value."""
+    return member is ir.Primitive.NULL or isinstance(member, ir.Literal)
+
+
 def text_tag(union: ir.Union) -> str | None:
     """The key that a union's objects are told apart by, if its values are all strings."""
     switch = union.switch

@@ -59,9 +59,9 @@ class Duplicates:
             return True
         if one.label != other.label or len(one.parts) != len(other.parts):
             return False
-        return dict(one.parts).keys() == dict(other.parts).keys() and self._class_of(
-            first
-        ) == self._class_of(second)
+        if dict(one.parts).keys() != dict(other.parts).keys():
+            return False
+        return self._class_of(first) == self._class_of(second)
 
     def _class_of(self, name: str) -> Hashable:
         return self._equality.class_of(self._view, ir.Ref(name))
@@ -76,8 +76,6 @@ class Duplicates:
                 return False
             other_parts = dict(self._view.structure(other).parts)
             for role, part in self._view.structure(one).parts:
-                if part == other_parts[role]:
-                    continue
                 pair = self._view.plain(part), self._view.plain(other_parts[role])
                 if pair[0] != pair[1] and pair not in seen:
                     seen.add(pair)

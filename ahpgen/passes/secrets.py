@@ -26,7 +26,7 @@ def mark_secrets(protocol: ir.Protocol) -> ir.Protocol:
 def _is_secret(field: ir.Field, has_secret_name: bool, protocol: ir.Protocol) -> bool:
     if _is_marked(field) or field.name in protocol.secrets.keys:
         return True
-    if ir.names_in(field.type) and any(map(_is_marked, _aliases_in(field.type, protocol, set()))):
+    if any(map(_is_marked, _aliases_in(field.type, protocol, set()))):
         return True
     return has_secret_name and not _has_listed_values(field.type, protocol)
 

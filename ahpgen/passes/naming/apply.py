@@ -66,7 +66,11 @@ def find_unused(
         if origin.named and options.includes(origin.named.name, origin.named.namespace)
     ]
 
-    start += _names_in_tables(protocol)
+    def note(id_: str) -> str:
+        start.append(id_)
+        return id_
+
+    _map_tables(protocol, note)
     return protocol.types.keys() - closure(map(duplicates.survivor, start), uses)
 
 
@@ -152,7 +156,7 @@ def _map_declaration(
         return ir.map_names(each, rename)
 
     def field_(each: ir.Field) -> ir.Field:
-        held = type_(each.type) if ir.names_in(each.type) else each.type
+        held = type_(each.type)
         owner = rename(each.declared_in)
         if (tag := each.implied_tag) and tag.enum:
             each = replace(each, implied_tag=ir.Literal(tag.value, rename(tag.enum)))
@@ -199,19 +203,6 @@ def _map_route(route: ir.Dispatch, rename: Callable[[str], str]) -> ir.Dispatch:
         absent=route.absent and _map_route(route.absent, rename),
         otherwise=route.otherwise and _map_route(route.otherwise, rename),
     )
-
-
-def _names_in_tables(protocol: ir.Protocol) -> Iterator[str]:
-    """The types that something beside the types mentions."""
-    methods = [each for table in protocol.method_maps for each in table.methods]
-    types = [type_ for each in methods for type_ in (each.params, each.result)]
-    types += [type_ for each in protocol.operations for type_ in each.types]
-    types += [each.data for each in protocol.error_codes]
-    yield from (name for type_ in types if type_ for name in ir.names_in(type_))
-    yield from (each.enum for each in protocol.error_codes if each.enum)
-    yield from (name for each in protocol.actions for name in each.structs)
-    if protocol.action_union:
-        yield protocol.action_union
 
 
 def _map_tables(protocol: ir.Protocol, rename: Callable[[str], str]) -> ir.Protocol:

@@ -6,7 +6,7 @@ from typing import NamedTuple, assert_never
 
 from ahpgen import ir
 from ahpgen.backend.shared_fields import SharedField, shared_fields
-from ahpgen.backend.unions import UNKNOWN_VARIANT, member_label, variant_names
+from ahpgen.backend.unions import UNKNOWN_VARIANT, is_constant, member_label, variant_names
 from ahpgen.ir import Primitive, Type
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.names import Names
@@ -41,10 +41,6 @@ class Shared(NamedTuple):
     type: str
     in_unknown: str
     """The expression that reads it from the unknown variant's JSON."""
-
-
-def is_constant(member: Type) -> bool:
-    return member is Primitive.NULL or isinstance(member, ir.Literal)
 
 
 class Classes(Names):

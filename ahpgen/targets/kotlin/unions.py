@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from ahpgen import ir
-from ahpgen.backend.unions import UNKNOWN_VARIANT
+from ahpgen.backend.unions import UNKNOWN_VARIANT, is_constant
 from ahpgen.backend.views import Cases, Router, View
-from ahpgen.targets.kotlin.classes import RAW, Classes, is_constant
+from ahpgen.targets.kotlin.classes import RAW, Classes
 from ahpgen.targets.kotlin.syntax import call, kdoc, list_of, literal, string
 
 

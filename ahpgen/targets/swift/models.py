@@ -1,11 +1,8 @@
 """The views of structs, enums, aliases and tuples."""
 
-from collections.abc import Iterator
-
 from ahpgen import ir
-from ahpgen.backend.secrets import holds_undeclared_keys
+from ahpgen.backend.secrets import holds_typed_map, holds_undeclared_keys
 from ahpgen.backend.views import View, tuple_parts
-from ahpgen.graphs import closure
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import INDENT, listed
@@ -45,16 +42,6 @@ class Struct(View):
         self.has_secrets = is_typed or any(each.masked for each in self.stored)
         self.typed_extras = names.spell(ir.MapOf(struct.extra)) if is_typed else None
         self.extras_rule = names.rule(struct.extra) or ""
-
-
-def holds_typed_map(protocol: ir.Protocol, type_: ir.Type) -> bool:
-    """Whether a value has a `Dictionary` in it, which unlike raw JSON does not mask itself."""
-
-    def parts(outer: ir.Type) -> Iterator[ir.Type]:
-        return map(protocol.resolve, ir.inner_types(outer))
-
-    reached = closure([protocol.resolve(type_)], parts)
-    return any(isinstance(it, ir.MapOf) and it.value is not ir.Primitive.ANY for it in reached)
 
 
 def is_three_state(field: ir.Field) -> bool:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.language import bracketed, hanging, primitive_of
+from ahpgen.backend.secrets import holds_typed_map
 from ahpgen.backend.shared_fields import shared_fields
-from ahpgen.backend.unions import text_tag
+from ahpgen.backend.unions import is_constant, text_tag
 from ahpgen.backend.views import Cases, Router, View
 from ahpgen.ir import Kind
-from ahpgen.targets.swift.models import holds_typed_map, is_three_state
+from ahpgen.targets.swift.models import is_three_state
 from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import INDENT, json, string
 
@@ -60,7 +61,7 @@ class Union(View, Router):
         self.cases = [*self._cases.values()]
         if union.open:
             self.cases.append(_UNKNOWN)
-        self.has_payloads = union.open or not all(map(_is_constant, union.members))
+        self.has_payloads = union.open or not all(map(is_constant, union.members))
         self.has_secrets = any(holds_typed_map(names.protocol, each) for each in union.members)
         self.tag = None if (key := text_tag(union)) is None else string(key)
         self.shared = [*self._shared(union, names)]
@@ -114,12 +115,8 @@ def _tag_pattern(tag: ir.Scalar) -> str:
     return f"let tag where tag == {json(tag)}" if is_long_number else json(tag)
 
 
-def _is_constant(member: ir.Type) -> bool:
-    return isinstance(member, ir.Literal) or member is ir.Primitive.NULL
-
-
 def _case(member: ir.Type, name: str, names: Names) -> Case:
-    if _is_constant(member):
+    if is_constant(member):
         only = json(member.value if isinstance(member, ir.Literal) else None)
         read = f"try reader.read(json, exactly: {only}, as: Self.{name})"
         return Case(name, name, f".{name}", only, read)
